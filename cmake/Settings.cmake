@@ -1,0 +1,61 @@
+# Compiler settings for this project's own targets, and the functions that declare them.
+
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+find_program(STATESCOPE_CCACHE ccache)
+if(STATESCOPE_CCACHE AND PROJECT_IS_TOP_LEVEL)
+  set(CMAKE_CXX_COMPILER_LAUNCHER ${STATESCOPE_CCACHE})
+endif()
+
+if(STATESCOPE_STRICT)
+  # Options are given as designated initialisers that leave most fields out.
+  add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
+  # g++ 12 raises these three inside its own standard library.
+  add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-tsan>")
+endif()
+
+if(STATESCOPE_SANITIZE)
+  add_compile_options(-fsanitize=${STATESCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
+  add_link_options(-fsanitize=${STATESCOPE_SANITIZE})
+endif()
+
+find_package(Threads REQUIRED)
+
+# Adds each folder that has a CMakeLists.txt.
+function(statescope_add_parts)
+  foreach(part IN LISTS ARGN)
+    file(GLOB found CONFIGURE_DEPENDS ${part}/CMakeLists.txt)
+    if(found)
+      add_subdirectory(${part})
+    endif()
+  endforeach()
+endfunction()
+
+# A static library of the server or CLI, whose headers are included from the repository's root.
+#   statescope_library(NAME SOURCES a.cpp [PUBLIC targets] [PRIVATE targets])
+function(statescope_library name)
+  cmake_parse_arguments(arg "" "" "SOURCES;PUBLIC;PRIVATE" ${ARGN})
+  add_library(${name} STATIC ${arg_SOURCES})
+  target_include_directories(${name} PUBLIC ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PUBLIC ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# A GoogleTest program. THREADED ones also run under ThreadSanitizer.
+#   statescope_test(NAME SOURCES a_test.cpp [LINK targets] [THREADED])
+function(statescope_test name)
+  cmake_parse_arguments(arg "THREADED" "" "SOURCES;LINK" ${ARGN})
+  add_executable(${name} ${arg_SOURCES})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
+  # Tests spend their time compiling, not running.
+  target_compile_options(${name} PRIVATE -O0)
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  set(label plain)
+  if(arg_THREADED)
+    set(label threaded)
+    add_dependencies(threaded_tests ${name})
+  endif()
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label} TIMEOUT 300)
+endfunction()

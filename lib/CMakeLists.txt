@@ -1,0 +1,38 @@
+find_package(Boost 1.81 REQUIRED)
+find_path(STATESCOPE_PROTOZERO protozero/pbf_writer.hpp REQUIRED)
+
+# Asio and Beast, with the calls that newer Boosts have removed turned off.
+add_library(statescope_asio INTERFACE)
+target_link_libraries(statescope_asio INTERFACE Boost::headers Threads::Threads)
+target_compile_definitions(statescope_asio INTERFACE BOOST_ASIO_NO_DEPRECATED)
+
+# One part of the library: every source in src/NAME.
+function(statescope_part name)
+  file(GLOB sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  if(NOT sources)
+    add_library(statescope_${name} INTERFACE)
+    target_include_directories(statescope_${name} INTERFACE include src)
+    target_link_libraries(statescope_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(statescope_${name} STATIC ${sources})
+  target_compile_features(statescope_${name} PUBLIC cxx_std_20)
+  target_include_directories(statescope_${name} PUBLIC include src)
+  target_include_directories(statescope_${name} SYSTEM PRIVATE ${STATESCOPE_PROTOZERO})
+  target_link_libraries(statescope_${name} PUBLIC ${ARGN})
+  set_target_properties(statescope_${name} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+endfunction()
+
+statescope_part(model)
+statescope_part(platform Threads::Threads)
+statescope_part(trace statescope_model statescope_platform)
+statescope_part(link statescope_trace statescope_asio)
+statescope_part(scope statescope_link)
+statescope_part(fsm statescope_scope)
+
+# What a game links. It sees the public headers only.
+add_library(statescope_lib INTERFACE)
+add_library(Statescope::statescope ALIAS statescope_lib)
+target_include_directories(statescope_lib INTERFACE include)
+target_compile_features(statescope_lib INTERFACE cxx_std_20)
+target_link_libraries(statescope_lib INTERFACE $<LINK_ONLY:statescope_fsm>)

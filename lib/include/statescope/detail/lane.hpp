@@ -1,0 +1,61 @@
+// The inline part of the hot path: a thread appends a record to the chunk that it owns.
+//
+// A thread's records form runs, and each run has a ticket. The sender ships runs in ticket order, so a
+// machine's records stay in order as long as each goes to a run whose ticket is no lower than the last.
+// Every new frame, and every visit of the sender, starts an epoch, which ends all open runs.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+#include "statescope/types.hpp"
+
+namespace statescope::detail {
+
+inline constexpr std::uint64_t never = ~std::uint64_t{0};
+
+// What every writer of one scope reads.
+struct alignas(64) Gate {
+  // Unique in the process, so a thread never takes another scope's lane, or a freed one, for its own.
+  std::atomic<std::uint64_t> epoch{never};
+  std::atomic<bool> all_held{false};
+};
+
+// One thread's place in its chunk.
+struct alignas(64) Lane {
+  // Everything before it is published to the sender.
+  std::atomic<std::uint64_t*> cursor{nullptr};
+  std::uint64_t* limit = nullptr;
+  std::uint64_t ticket = 0;
+};
+
+// The lane is valid only while `epoch` is some gate's.
+struct OpenRun {
+  std::uint64_t epoch = 0;
+  Lane* lane = nullptr;
+};
+
+extern const Gate closed_gate;
+extern constinit thread_local OpenRun open_run;
+
+[[nodiscard]] constexpr std::uint64_t record_word(std::uint32_t slot, StepId step) noexcept {
+  return slot | (std::uint64_t{raw(step)} << 32U);
+}
+
+[[nodiscard]] inline bool try_append(const Gate& gate, std::uint64_t& ticket, std::uint32_t slot,
+                                     StepId step) noexcept {
+  if (open_run.epoch != gate.epoch.load()) [[unlikely]] {
+    return false;
+  }
+  Lane& lane = *open_run.lane;
+  std::uint64_t* const cursor = lane.cursor.load(std::memory_order_relaxed);
+  if (lane.ticket < ticket || cursor >= lane.limit) [[unlikely]] {
+    return false;
+  }
+  ticket = lane.ticket;
+  *cursor = record_word(slot, step);
+  lane.cursor.store(cursor + 1, std::memory_order_release);
+  return true;
+}
+
+}  // namespace statescope::detail
