@@ -1,0 +1,150 @@
+// The states of all machines at one position, and the one `apply` that turns records into states.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/catalog.hpp"
+#include "model/records.hpp"
+
+namespace statescope::model {
+
+struct Leaf {
+  StateId state{};
+  Micros since{};
+
+  friend bool operator==(const Leaf&, const Leaf&) = default;
+};
+
+struct Reading {
+  ValueId id{};
+  // A Value message.
+  std::string value;
+
+  friend bool operator==(const Reading&, const Reading&) = default;
+};
+
+// What most records leave alone.
+struct Facts {
+  MachineId id{};
+  std::string name;
+  Supports supports;
+  bool paused = false;
+  Micros began{};
+  // The active leaves after the first.
+  std::vector<Leaf> more_leaves;
+  std::vector<Reading> values;
+
+  friend bool operator==(const Facts&, const Facts&) = default;
+};
+
+// Slot 0 is the game: its facts hold the pause of all machines and the values of charts. A copy costs
+// 16 bytes a slot, since the two share pages of facts until either changes them.
+class Machines {
+ public:
+  // What every transition touches. A slot is live if it has a chart.
+  struct Cell {
+    StateId leaf{};
+    ChartId chart{};
+    Micros since{};
+  };
+  static constexpr Slot page_slots = 256;
+  struct Page {
+    std::uint64_t owner = 0;
+    std::array<Facts, page_slots> facts;
+  };
+
+  // These are the states just before this record.
+  Position position = 0;
+  // The last stamp applied.
+  Micros time{};
+  std::uint64_t frame = 0;
+  // How many records before `position` were transitions, in gaps too.
+  std::uint64_t transitions = 0;
+
+  Machines();
+
+  // One more than the highest slot in use so far.
+  [[nodiscard]] Slot slot_count() const noexcept { return cells_.size(); }
+  [[nodiscard]] std::uint32_t live_count() const noexcept { return live_; }
+  [[nodiscard]] bool live(Slot slot) const noexcept { return slot < slot_count() && raw(cells_[slot].chart) != 0; }
+  [[nodiscard]] std::span<const Cell> cells() const noexcept { return cells_; }
+  // For a slot below slot_count().
+  [[nodiscard]] const Facts& facts(Slot slot) const { return pages_[slot / page_slots]->facts[slot % page_slots]; }
+  [[nodiscard]] std::vector<Leaf> leaves(Slot slot) const;
+  // A page that two copies share has not changed between them.
+  [[nodiscard]] std::shared_ptr<const Page> page(std::size_t number) const { return pages_[number]; }
+
+  // Sets one slot, from a snapshot or keyframe. The ids must be the catalog's.
+  void put(Slot slot, Cell cell, Facts facts);
+
+  // Throws Malformed unless the records from `begin` on can follow these states: known steps, time that
+  // does not go back, and each record for a live machine of its step's chart. Changes nothing.
+  void check(const Catalog& catalog, const Records& records, std::uint32_t begin = 0) const;
+
+  // Applies records `begin` to `end`, which must have passed `check`. If `from` is not active, as when a
+  // polled machine skips a state, the first leaf gives way.
+  void apply(const Catalog& catalog, const Records& records, std::uint32_t begin, std::uint32_t end) {
+    apply(catalog, records, begin, end, [](std::uint32_t, Micros) {});
+  }
+
+  // The same, calling `before(index, time)` ahead of each record, when the slots are as it found them.
+  template <class Before>
+  void apply(const Catalog& catalog, const Records& records, std::uint32_t begin, std::uint32_t end,
+             Before&& before) {
+    const Move* const moves = catalog.moves().data();
+    const Slot* const slots = records.slots.data();
+    const std::uint32_t* const steps = records.steps.data();
+    std::uint32_t index = begin;
+    std::uint64_t simple = 0;
+    for (const Stamp& stamp : records.stamps_from(begin)) {
+      if (index >= end) break;
+      const Micros now = stamp.time;
+      for (const std::uint32_t stop = std::min(stamp.end, end); index < stop; ++index) {
+        before(index, now);
+        const Move& move = moves[steps[index]];
+        if (move.simple && cells_[slots[index]].leaf == move.from) [[likely]] {
+          cells_[slots[index]].leaf = move.to;
+          cells_[slots[index]].since = now;
+          ++simple;
+        } else {
+          apply_other(catalog, records, index, now);
+        }
+      }
+      time = now;
+      frame = stamp.frame;
+    }
+    transitions += simple;
+    position = records.first + end;
+  }
+
+ private:
+  // Marks the pages that one Machines may change in place. Copying renews it on both sides.
+  struct Owner {
+    mutable std::atomic<std::uint64_t> id{fresh()};
+    Owner() = default;
+    Owner(const Owner& other) { other.id = fresh(); }
+    Owner(Owner&& other) noexcept : id(other.id.exchange(fresh())) {}
+    Owner& operator=(Owner other) noexcept {
+      id = other.id.load();
+      return *this;
+    }
+    static std::uint64_t fresh() noexcept;
+  };
+
+  void apply_other(const Catalog& catalog, const Records& records, std::uint32_t index, Micros now);
+  void change_leaf(Slot slot, StateId from, StateId to, Micros now);
+  Facts& own_facts(Slot slot);
+
+  std::vector<Cell> cells_;
+  std::vector<std::shared_ptr<Page>> pages_;
+  std::uint32_t live_ = 0;
+  Owner owner_;
+};
+
+}  // namespace statescope::model
