@@ -1,0 +1,55 @@
+// The server: games, clients and the dashboard on one port.
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <filesystem>
+#include <memory>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "server/api/assets.hpp"
+
+namespace statescope::api {
+
+struct ServeOptions {
+  // 0 takes any free port.
+  std::uint16_t port = 7867;
+  // A loopback address, or "localhost".
+  std::string bind = "127.0.0.1";
+  // Made if it is missing. With none, the server shows `files` and records nothing.
+  std::filesystem::path data;
+  // Recordings from elsewhere, which are shown and never changed.
+  std::vector<std::filesystem::path> files;
+  std::span<const Asset> dashboard;
+  // Served at /api/v1/openapi.json, unless it is empty.
+  std::string openapi;
+  // How long a game that left without a Goodbye may take to return before its recording ends as "abrupt".
+  std::chrono::milliseconds grace{10'000};
+};
+
+// Listens from construction, on threads of its own. Destroying it commits and closes every recording.
+class Server {
+ public:
+  // Throws Error with one line that says what to do, as for a port in use or an unwritable data folder.
+  explicit Server(const ServeOptions& options);
+  ~Server();
+
+  [[nodiscard]] std::uint16_t port() const;
+  // Such as "http://127.0.0.1:7867".
+  [[nodiscard]] std::string url() const;
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+// Runs a Server until SIGINT or SIGTERM. It logs to stderr, and prints one line on stdout once it listens:
+// "Statescope is at URL".
+void serve(const ServeOptions& options);
+
+// The platform's folder for this user's recordings.
+[[nodiscard]] std::filesystem::path default_data_folder();
+
+}  // namespace statescope::api

@@ -1,0 +1,74 @@
+// Appends to a recording: the tail, blocks, keyframes and gaps.
+#pragma once
+
+#include <memory>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/machines.hpp"
+#include "server/store/types.hpp"
+
+namespace statescope::store {
+
+class Recording;
+struct Entry;
+struct Head;
+struct Summary;
+
+struct Sizes {
+  // The tail becomes a block after the batch that brings it to this many records.
+  std::uint32_t block_records = 65'536;
+  // A keyframe follows the block that brings the records since the last one to the larger of these.
+  std::uint64_t keyframe_records = 262'144;
+  std::uint64_t keyframe_records_a_machine = 32;
+};
+
+// A recording has at most one, used by one thread at a time. Views see each change at once. A call that
+// throws Error leaves the file as it was at the last commit, and the writer of no use.
+class Writer {
+ public:
+  explicit Writer(std::shared_ptr<Recording> recording, Sizes sizes = {});
+
+  [[nodiscard]] const std::shared_ptr<Recording>& recording() const noexcept { return recording_; }
+  [[nodiscard]] const model::Catalog& catalog() const;
+  [[nodiscard]] const model::Machines& states() const;
+  [[nodiscard]] const Summary& summary() const;
+  // Every record before this position is in the file.
+  [[nodiscard]] Position committed() const noexcept { return committed_; }
+  // Something other than the time has changed since the last commit.
+  [[nodiscard]] bool dirty() const noexcept { return dirty_; }
+
+  // `catalog` is the present one with the Catalog message `definitions` merged into it.
+  void extend_catalog(model::Catalog catalog, std::string_view definitions);
+  // The records from `begin` on follow the last, and have passed Machines::check.
+  void append(const model::Records& records, std::uint32_t begin);
+  // Makes a gap of all records up to these states.
+  void skip_to(model::Machines states);
+  // The game sends records by name.
+  void mark_by_name();
+  void mark_clean_end();
+
+  void commit();
+  // Commits, and leaves a single file. Without a clean end, the recording ends as "abrupt".
+  void close();
+
+ private:
+  void seal(bool with_keyframe);
+  void add_block(Entry entry, bool with_keyframe);
+  void save_head();
+  [[nodiscard]] std::int64_t save_keyframe();
+
+  std::shared_ptr<Recording> recording_;
+  Head& head_;
+  Sizes sizes_;
+  Position committed_ = 0;
+  bool dirty_ = false;
+  std::vector<std::string> unsaved_definitions_;
+  Position keyframe_position_ = 0;
+  // The last keyframe's pages of facts and where they are stored, so that the next can share them.
+  std::vector<std::shared_ptr<const model::Machines::Page>> pages_;
+  std::vector<std::int64_t> page_parts_;
+};
+
+}  // namespace statescope::store
