@@ -36,3 +36,8 @@ add_library(Statescope::statescope ALIAS statescope_lib)
 target_include_directories(statescope_lib INTERFACE include)
 target_compile_features(statescope_lib INTERFACE cxx_std_20)
 target_link_libraries(statescope_lib INTERFACE $<LINK_ONLY:statescope_fsm>)
+
+# Their loops over columns need the vectoriser.
+if(NOT STATESCOPE_SANITIZE AND NOT MSVC)
+  target_compile_options(statescope_model PRIVATE $<$<CONFIG:Release>:-O3>)
+endif()
