@@ -62,12 +62,9 @@ class Exposed {
     return *this;
   }
 
-  [[nodiscard]] const ValueDef& def() const { return def_; }
-  [[nodiscard]] Value get() const { return get_(); }
-  // False if the value is not of the variable's type.
-  [[nodiscard]] bool set(const Value& value) const { return set_ && set_(value); }
-
  private:
+  friend class Track;
+
   template <class T>
   static constexpr ValueType type_of() {
     if (std::same_as<T, bool>) return ValueType::boolean;
@@ -78,6 +75,7 @@ class Exposed {
 
   ValueDef def_;
   std::function<Value()> get_;
+  // False if the value is not of the variable's type.
   std::function<bool(const Value&)> set_;
 };
 

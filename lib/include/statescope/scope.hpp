@@ -15,7 +15,8 @@ namespace statescope {
 
 namespace detail {
 class Hub;
-}
+class Link;
+}  // namespace detail
 
 struct ScopeOptions {
   std::string game = "game";
@@ -87,15 +88,18 @@ class Scope {
   [[nodiscard]] bool paused() const noexcept;
   [[nodiscard]] bool connected() const noexcept;
   // The id under which the server keeps this run.
-  [[nodiscard]] std::string recording() const;
+  [[nodiscard]] const std::string& recording() const noexcept { return recording_; }
 
   // Sends what is left within the time limit, and ends the background thread, so that a library that
-  // holds the scope can be unloaded. True if the server has everything. Later records are ignored.
+  // holds the scope can be unloaded. True if the server has everything. Later records are ignored. Call
+  // it while no machine is being stepped.
   bool shutdown();
 
  private:
   friend class ChartLink;
+  std::string recording_;
   std::shared_ptr<detail::Hub> hub_;
+  std::shared_ptr<detail::Link> link_;
 };
 
 }  // namespace statescope

@@ -78,6 +78,8 @@ struct Origin {
   Micros time{};
   // Keeps the receiver's record after this one when another thread writes it.
   std::uint64_t ticket = 0;
+  // A machine of another scope cannot link to it.
+  const void* scope = nullptr;
 };
 
 struct Bid {
@@ -117,14 +119,14 @@ class Track {
   [[nodiscard]] MachineId id() const noexcept;
   [[nodiscard]] std::string_view name() const noexcept;
 
-  // The fast path: appends one record with no lock, allocation or call. It does nothing, and returns
-  // false, whenever more is needed: at a new frame or chunk, during a command, and while the track is
-  // held, has values, is muted or has breakpoints to check. Then look at `held` and call `write`.
+  // The fast path: appends one record with no lock or allocation. It does nothing, and returns
+  // false, whenever more is needed: during a command, and while the track is held, has values, is
+  // muted or has breakpoints to check. Then look at `held` and call `write`.
   [[nodiscard]] bool try_write(StepId step) noexcept {
 #ifdef STATESCOPE_DISABLED
     return step != StepId{} && ticket_ != detail::never;
 #else
-    return detail::try_append(*gate_, ticket_, slot_, step);
+    return detail::try_append(*gate_, ticket_, detail::record_word(slot_, step));
 #endif
   }
 

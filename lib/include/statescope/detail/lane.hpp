@@ -42,20 +42,21 @@ extern constinit thread_local OpenRun open_run;
   return slot | (std::uint64_t{raw(step)} << 32U);
 }
 
-[[nodiscard]] inline bool try_append(const Gate& gate, std::uint64_t& ticket, std::uint32_t slot,
-                                     StepId step) noexcept {
-  if (open_run.epoch != gate.epoch.load()) [[unlikely]] {
-    return false;
+// Opens a run first, or reads the clock too. False if the record needs more care than that.
+[[nodiscard]] bool try_append_slowly(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept;
+
+[[nodiscard]] inline bool try_append(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept {
+  if (open_run.epoch == gate.epoch.load()) [[likely]] {
+    Lane& lane = *open_run.lane;
+    std::uint64_t* const cursor = lane.cursor.load(std::memory_order_relaxed);
+    if (lane.ticket >= ticket && cursor < lane.limit) [[likely]] {
+      ticket = lane.ticket;
+      *cursor = word;
+      lane.cursor.store(cursor + 1, std::memory_order_release);
+      return true;
+    }
   }
-  Lane& lane = *open_run.lane;
-  std::uint64_t* const cursor = lane.cursor.load(std::memory_order_relaxed);
-  if (lane.ticket < ticket || cursor >= lane.limit) [[unlikely]] {
-    return false;
-  }
-  ticket = lane.ticket;
-  *cursor = record_word(slot, step);
-  lane.cursor.store(cursor + 1, std::memory_order_release);
-  return true;
+  return try_append_slowly(gate, ticket, word);
 }
 
 }  // namespace statescope::detail

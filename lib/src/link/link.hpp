@@ -1,0 +1,94 @@
+// The sender thread: connects, resumes, ships batches and brings commands.
+#pragma once
+
+#include <atomic>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <string>
+#include <thread>
+
+#include "link/messages.hpp"
+#include "link/socket.hpp"
+#include "report/hub.hpp"
+
+namespace statescope::detail {
+
+class Link final : link::Socket::Listener {
+ public:
+  // Starts the thread. The hub must outlive `finish`.
+  Link(Hub& hub, link::Address address, std::string_view recording);
+  ~Link();
+
+  [[nodiscard]] bool connected() const noexcept { return connected_.load(); }
+  // Returns when the server has said Welcome, or the time is up.
+  void wait_for_welcome(std::chrono::milliseconds limit);
+
+  // Sends the rest within the scope's time limits, and ends the thread. True if the server took it all.
+  bool finish();
+
+ private:
+  enum class Phase : std::uint8_t { waiting, connecting, greeting, streaming };
+  struct Outgoing {
+    link::Envelope field{};
+    std::shared_ptr<const std::string> body;
+  };
+  // An outcome, and the position up to which batches must go first.
+  struct Reply {
+    model::Position after = 0;
+    std::string message;
+  };
+
+  void on_open() override;
+  void on_message(std::string_view message) override;
+  void on_written() override;
+  void on_closed(std::string_view why, bool refused) override;
+  void on_wake() override;
+
+  void take(link::ServerMessage message);
+  void collect();
+  void fill_queue();
+  void send_next();
+  void queue(link::Envelope field, std::string body);
+  void start_finishing(Micros now);
+
+  Hub& hub_;
+  const link::Address address_;
+  const std::string hello_;
+  link::Socket socket_{*this};
+
+  std::mutex mutex_;
+  std::condition_variable welcomed_;
+  std::atomic<bool> connected_{false};
+  std::atomic<bool> finish_asked_{false};
+  bool finished_whole_ = false;
+
+  // The rest belongs to the thread. Times are on the steady clock.
+  Phase phase_ = Phase::waiting;
+  // When to connect or, while connecting, when to give up.
+  Micros next_attempt_{};
+  Micros backoff_{};
+  std::string last_complaint_;
+  std::optional<Micros> finish_by_;
+
+  trace::Trace::Progress collected_;
+  std::deque<Reply> replies_;
+
+  // Of the current connection.
+  std::deque<Outgoing> queue_;
+  // The envelope of the message being written, if one is.
+  std::string head_;
+  std::size_t definitions_sent_ = 0;
+  model::Position sent_ = 0;
+  model::Position acknowledged_ = 0;
+  Micros time_told_{};
+  Micros last_sent_{};
+  bool said_goodbye_ = false;
+
+  std::thread thread_;
+};
+
+}  // namespace statescope::detail

@@ -1,0 +1,98 @@
+#include "statescope/scope.hpp"
+
+#include <cstdlib>
+#include <random>
+#include <utility>
+
+#include "report/commands.hpp"
+#include "report/hub.hpp"
+
+#ifndef STATESCOPE_DISABLED
+#include "link/link.hpp"
+#endif
+
+namespace statescope {
+namespace {
+
+void default_to(std::string& option, const char* variable, const char* otherwise) {
+  const char* const set = std::getenv(variable);
+  if (option.empty()) option = set != nullptr && *set != '\0' ? set : otherwise;
+}
+
+std::string random_id() {
+  std::random_device random;
+  std::string id(16, '0');
+  for (char& digit : id) digit = "0123456789abcdef"[random() % 16];
+  return id;
+}
+
+}  // namespace
+
+Scope::Scope(ScopeOptions options) : recording_(random_id()) {
+  default_to(options.url, "STATESCOPE_URL", "http://127.0.0.1:7867");
+  default_to(options.token, "STATESCOPE_TOKEN", "");
+  hub_ = std::make_shared<detail::Hub>(std::move(options));
+#ifndef STATESCOPE_DISABLED
+  const ScopeOptions& given = hub_->options();
+  if (auto address = link::parse_address(given.url)) {
+    link_ = std::make_shared<detail::Link>(*hub_, std::move(*address), recording_);
+    if (given.wait_for_breakpoints.count() > 0) {
+      link_->wait_for_welcome(given.wait_for_breakpoints);
+      poll();
+    }
+  } else {
+    hub_->log("\"" + given.url + "\" is not a URL like http://127.0.0.1:7867, so nothing is recorded", true);
+  }
+#endif
+  if (link_ == nullptr) hub_->trace().close();
+}
+
+Scope::~Scope() {
+  shutdown();
+  hub_->end_logging();
+}
+
+void Scope::tick(Duration dt) {
+  if (!hub_->muted()) hub_->lanes().tick(dt, std::nullopt);
+}
+
+void Scope::tick(Duration dt, std::uint64_t frame_number) {
+  if (!hub_->muted()) hub_->lanes().tick(dt, frame_number);
+}
+
+void Scope::poll() {
+  if (!hub_->lanes().closed()) detail::poll(*hub_);
+}
+
+void Scope::bookmark(std::string_view label) {
+  if (!hub_->muted()) hub_->append_for_game(Kind::bookmark, label);
+}
+
+void Scope::mute() { hub_->set_muted(true); }
+
+void Scope::unmute() { hub_->set_muted(false); }
+
+bool Scope::paused() const noexcept { return hub_->all_held(); }
+
+bool Scope::connected() const noexcept {
+#ifdef STATESCOPE_DISABLED
+  return false;
+#else
+  return link_ != nullptr && link_->connected();
+#endif
+}
+
+bool Scope::shutdown() {
+  unmute();
+  hub_->trace().close();
+  hub_->breakpoints().replace({});
+  // Machines that outlive the scope must not stay held by a server that can no longer free them.
+  detail::resume_everything(*hub_);
+#ifdef STATESCOPE_DISABLED
+  return false;
+#else
+  return link_ != nullptr && link_->finish();
+#endif
+}
+
+}  // namespace statescope

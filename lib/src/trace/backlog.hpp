@@ -1,0 +1,65 @@
+// The batches that the server has yet to acknowledge, and the states just before the oldest of them.
+#pragma once
+
+#include <cstddef>
+#include <deque>
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "model/machines.hpp"
+#include "trace/definitions.hpp"
+
+namespace statescope::trace {
+
+// What a server that has everything before some position needs next.
+struct Shipment {
+  // Snapshot messages, if the records from that position on are no longer all here.
+  std::vector<std::string> snapshot;
+  // Batch messages.
+  std::vector<std::shared_ptr<const std::string>> batches;
+  // The position after them.
+  model::Position end = 0;
+};
+
+// One thread uses it at a time.
+class Backlog {
+ public:
+  Backlog(const Definitions& definitions, std::size_t budget) : definitions_(definitions), budget_(budget) {}
+
+  void push(const model::Records& batch);
+  // Forgets the batches that end at or before `position`.
+  void acknowledge(model::Position position);
+  // Drops the oldest batches until the rest fit the budget.
+  void trim();
+
+  // About a mebibyte at most.
+  [[nodiscard]] Shipment from(model::Position position) const;
+
+  [[nodiscard]] bool full() const noexcept { return bytes_ > budget_; }
+  [[nodiscard]] model::Position end() const noexcept { return batches_.empty() ? base_.position : batches_.back().end; }
+
+ private:
+  struct Batch {
+    model::Position end = 0;
+    std::shared_ptr<const std::string> message;
+
+    [[nodiscard]] std::size_t bytes() const { return message->capacity() + 128; }
+  };
+
+  void retire_oldest();
+
+  const Definitions& definitions_;
+  const std::size_t budget_;
+  std::deque<Batch> batches_;
+  std::size_t bytes_ = 0;
+
+  model::Machines base_;
+  // A copy, so that applying a batch holds up no thread that defines a step.
+  model::Catalog catalog_;
+  std::size_t definitions_merged_ = 0;
+  std::string encoded_;
+  model::Records decoded_;
+};
+
+}  // namespace statescope::trace

@@ -1,0 +1,205 @@
+#include "trace/lanes.hpp"
+
+#include <algorithm>
+#include <cstring>
+#include <utility>
+
+namespace statescope::detail {
+
+constinit const Gate closed_gate;
+constinit thread_local OpenRun open_run;
+
+bool try_append_slowly(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept {
+  if (ticket == never) return false;
+  // Tracks see their gate as const, so that they can share the closed one.
+  return &gate == &closed_gate || static_cast<trace::Lanes&>(const_cast<Gate&>(gate)).try_append(ticket, word);
+}
+
+}  // namespace statescope::detail
+
+namespace statescope::trace {
+namespace {
+
+using detail::open_run;
+
+// For scopes, threads and epochs.
+std::uint64_t unique_number() {
+  static constinit std::atomic<std::uint64_t> last{0};
+  return ++last;
+}
+
+struct ThisThread {
+  std::uint64_t id = 0;
+  // The lane that it used last, and whose that is.
+  std::uint64_t owner = 0;
+  ThreadLane* lane = nullptr;
+};
+
+constinit thread_local ThisThread this_thread;
+constinit std::mutex all_lanes_mutex;
+constinit Lanes* all_lanes = nullptr;
+
+constexpr std::size_t cycles_words = 2;
+
+Word* put_cycles(Word* cursor) {
+  cursor[0] = raw(Marker::cycles);
+  cursor[1] = platform::cycles();
+  return cursor + cycles_words;
+}
+
+}  // namespace
+
+Lanes::Lanes(bool clock_each_record, Hooks hooks)
+    : id_(unique_number()), clock_each_record_(clock_each_record), hooks_(std::move(hooks)) {
+  next_epoch();
+  exit_hook_.emplace(on_thread_exit);
+  const std::lock_guard lock(all_lanes_mutex);
+  next_in_process_ = std::exchange(all_lanes, this);
+}
+
+Lanes::~Lanes() {
+  const std::lock_guard lock(all_lanes_mutex);
+  Lanes** link = &all_lanes;
+  while (*link != this) link = &(*link)->next_in_process_;
+  *link = next_in_process_;
+}
+
+void Lanes::on_thread_exit(void* /*hook*/) {
+  const std::lock_guard lock(all_lanes_mutex);
+  for (const Lanes* lanes = all_lanes; lanes != nullptr; lanes = lanes->next_in_process_) {
+    for (const auto& lane : lanes->lanes_) {
+      if (lane->thread == this_thread.id) lane->exited = true;
+    }
+  }
+  // A destructor that runs later, and ends a machine, gets a new lane.
+  this_thread = {};
+  open_run = {};
+}
+
+ThreadLane& Lanes::own_lane() {
+  if (this_thread.owner == id_) [[likely]] {
+    return *this_thread.lane;
+  }
+  if (this_thread.id == 0) this_thread.id = unique_number();
+  const std::lock_guard lock(all_lanes_mutex);
+  auto found = std::ranges::find(lanes_, this_thread.id, &ThreadLane::thread);
+  if (found == lanes_.end()) {
+    auto lane = std::make_unique<ThreadLane>();
+    lane->thread = this_thread.id;
+    lane->oldest = std::make_unique<Chunk>(Chunk::usual_words);
+    lane->newest = lane->oldest.get();
+    lane->unread = lane->cursor = lane->newest->begin();
+    lane->limit = lane->newest->begin() + lane->newest->size;
+    found = lanes_.insert(found, std::move(lane));
+    if (exit_hook_) exit_hook_->watch_this_thread();
+    // Threads that come and go each leave a chunk behind.
+    if (lanes_.size() % 16 == 0) hooks_.filling();
+  }
+  this_thread.owner = id_;
+  this_thread.lane = found->get();
+  return **found;
+}
+
+void Lanes::next_chunk(ThreadLane& lane, std::size_t words) {
+  std::unique_ptr<Chunk> chunk = pool_.take();
+  for (; chunk == nullptr; chunk = pool_.take()) hooks_.exhausted();
+  if (pool_.in_use() % 8 == 0) hooks_.filling();
+  if (chunk->size < words) *chunk = Chunk(words);
+  lane.newest->end = lane.cursor.load(std::memory_order_relaxed);
+  lane.newest->next = std::move(chunk);
+  lane.newest = lane.newest->next.get();
+  lane.limit = lane.newest->begin() + lane.newest->size;
+  lane.cursor.store(lane.newest->begin(), std::memory_order_release);
+}
+
+Word* Lanes::reserve(ThreadLane& lane, std::uint64_t after, std::size_t words, bool setting_up) {
+  Word* cursor = lane.cursor.load(std::memory_order_relaxed);
+  const auto room = static_cast<std::size_t>(lane.limit - cursor);
+  if (lane.epoch == epoch.load() && lane.ticket >= after && words <= room) return cursor;
+
+  if (run_header_words + words > room) {
+    next_chunk(lane, run_header_words + words);
+    cursor = lane.newest->begin();
+  }
+  // The epoch is read before the ticket is taken: a run that a cut includes then ends with that cut.
+  lane.epoch = epoch.load();
+  if (!clock_.ticked()) {
+    clock_.follow_steady_clock(setting_up);
+    lane.epoch = 0;
+  }
+  const RunHeader header{.ticket = tickets_.fetch_add(1), .stamp = clock_.now()};
+  std::memcpy(cursor, &header, sizeof header);
+  lane.ticket = header.ticket;
+  open_run = {.epoch = care_.load() != 0 || clock_each_record_ ? 0 : lane.epoch, .lane = &lane};
+  return cursor + run_header_words;
+}
+
+bool Lanes::try_append(std::uint64_t& ticket, Word word) {
+  if (care_.load() != 0) return false;
+  if (closed()) return true;
+  ThreadLane& lane = own_lane();
+  Word* cursor = reserve(lane, ticket, 1 + cycles_words, false);
+  if (clock_each_record_) cursor = put_cycles(cursor);
+  *cursor = word;
+  ticket = lane.ticket;
+  lane.cursor.store(cursor + 1, std::memory_order_release);
+  return true;
+}
+
+void Lanes::append(std::uint64_t& ticket, std::span<const Entry> entries, bool setting_up) {
+  if (closed() || entries.empty()) return;
+  std::size_t words = cycles_words;
+  for (const Entry& entry : entries) words += entry.detail.empty() ? 1 : 2 + words_for(entry.detail.size());
+  ThreadLane& lane = own_lane();
+  Word* cursor = reserve(lane, ticket, words, setting_up);
+  if (clock_each_record_) cursor = put_cycles(cursor);
+  for (const Entry& entry : entries) {
+    *cursor++ = entry.word;
+    if (entry.detail.empty()) continue;
+    *cursor++ = raw(Marker::detail) | (Word{entry.detail.size()} << 32U);
+    std::memcpy(cursor, entry.detail.data(), entry.detail.size());
+    cursor += words_for(entry.detail.size());
+  }
+  ticket = lane.ticket;
+  lane.cursor.store(cursor, std::memory_order_release);
+}
+
+void Lanes::next_epoch() { epoch.store(unique_number()); }
+
+void Lanes::tick(Duration dt, std::optional<std::uint64_t> frame) {
+  clock_.tick(dt, frame);
+  next_epoch();
+}
+
+void Lanes::need_care(bool needed) {
+  care_ += needed ? 1 : -1;
+  next_epoch();
+}
+
+void Lanes::close() {
+  closed_ = true;
+  next_epoch();
+  const std::lock_guard lock(all_lanes_mutex);
+  exit_hook_.reset();
+}
+
+// A record in a run below the cut passed its check of the epoch before the new one was stored. Its
+// machine's previous record was published before that, so the collector cannot see one without the other.
+std::uint64_t Lanes::cut() {
+  const std::uint64_t limit = tickets_.load();
+  next_epoch();
+  return limit;
+}
+
+void Lanes::list(std::vector<ThreadLane*>& into) {
+  const std::lock_guard lock(all_lanes_mutex);
+  into.clear();
+  for (const auto& lane : lanes_) into.push_back(lane.get());
+}
+
+void Lanes::remove(ThreadLane* lane) {
+  const std::lock_guard lock(all_lanes_mutex);
+  std::erase_if(lanes_, [&](const auto& owned) { return owned.get() == lane; });
+}
+
+}  // namespace statescope::trace

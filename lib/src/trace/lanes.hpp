@@ -1,0 +1,95 @@
+// The writing side of a trace: a lane of chunks for each thread. statescope/detail/lane.hpp explains
+// runs, tickets and epochs.
+#pragma once
+
+#include <atomic>
+#include <functional>
+#include <memory>
+#include <mutex>
+#include <optional>
+#include <span>
+#include <string_view>
+#include <vector>
+
+#include "platform/platform.hpp"
+#include "statescope/detail/lane.hpp"
+#include "trace/chunk.hpp"
+#include "trace/game_clock.hpp"
+
+namespace statescope::trace {
+
+struct ThreadLane : detail::Lane {
+  // The writer's.
+  std::uint64_t thread = 0;
+  std::uint64_t epoch = 0;
+  Chunk* newest = nullptr;
+  std::atomic<bool> exited{false};
+
+  // The collector's, on a cache line of their own.
+  alignas(64) std::unique_ptr<Chunk> oldest;
+  const Word* unread = nullptr;
+  RunHeader run;
+};
+
+// One record to write, with its Detail message if it has one.
+struct Entry {
+  Word word = 0;
+  std::string_view detail{};
+};
+
+class Lanes : public detail::Gate {
+ public:
+  struct Hooks {
+    // Chunks are filling up: the collector should run soon.
+    std::function<void()> filling;
+    // The pool is empty: collect now, on this thread.
+    std::function<void()> exhausted;
+  };
+
+  Lanes(bool clock_each_record, Hooks hooks);
+  ~Lanes();
+
+  // Publishes the entries together, after the run with `ticket`, which becomes that of their own.
+  // `setting_up` is GameClock's.
+  void append(std::uint64_t& ticket, std::span<const Entry> entries, bool setting_up = false);
+  // The fast path's second try.
+  [[nodiscard]] bool try_append(std::uint64_t& ticket, Word word);
+
+  void tick(Duration dt, std::optional<std::uint64_t> frame);
+  [[nodiscard]] GameClock& clock() noexcept { return clock_; }
+
+  // While there are more calls with true than with false, the fast path refuses every record.
+  void need_care(bool needed);
+  // From now on records are thrown away.
+  void close();
+  [[nodiscard]] bool closed() const noexcept { return closed_.load(); }
+
+  // For the collector. Ends all runs, and gives the ticket below which their published parts may be read.
+  [[nodiscard]] std::uint64_t cut();
+  void list(std::vector<ThreadLane*>& into);
+  void remove(ThreadLane* lane);
+  [[nodiscard]] ChunkPool& pool() noexcept { return pool_; }
+
+ private:
+  static void on_thread_exit(void* /*hook*/);
+  ThreadLane& own_lane();
+  Word* reserve(ThreadLane& lane, std::uint64_t after, std::size_t words, bool setting_up);
+  void next_chunk(ThreadLane& lane, std::size_t words);
+  void next_epoch();
+
+  const std::uint64_t id_;
+  const bool clock_each_record_;
+  const Hooks hooks_;
+  std::atomic<int> care_{0};
+  std::atomic<bool> closed_{false};
+  GameClock clock_;
+  alignas(64) std::atomic<std::uint64_t> tickets_{1};
+  ChunkPool pool_;
+
+  // These two are guarded by one mutex for all scopes, since a thread may exit as a scope goes away.
+  std::vector<std::unique_ptr<ThreadLane>> lanes_;
+  Lanes* next_in_process_ = nullptr;
+  std::optional<platform::ThreadExitHook> exit_hook_;
+};
+
+}  // namespace statescope::trace
