@@ -8,6 +8,7 @@
 #include <memory>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "statescope/types.hpp"
 
@@ -94,6 +95,10 @@ class Scope {
   // holds the scope can be unloaded. True if the server has everything. Later records are ignored. Call
   // it while no machine is being stepped.
   bool shutdown();
+
+ protected:
+  // With no connection, for a subclass that takes the hub's records itself.
+  explicit Scope(std::shared_ptr<detail::Hub> hub) : hub_(std::move(hub)) {}
 
  private:
   friend class ChartLink;

@@ -52,7 +52,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
     dropped_ = true;
     resolver_.cancel();
     error_code ignored;
-    std::ignore = stream_.next_layer().close(ignored);
+    stream_.next_layer().close(ignored);
   }
 
  private:
@@ -74,7 +74,7 @@ class Connection : public std::enable_shared_from_this<Connection> {
 
   void shake_hands() {
     error_code ignored;
-    std::ignore = stream_.next_layer().set_option(tcp::no_delay(true), ignored);
+    stream_.next_layer().set_option(tcp::no_delay(true), ignored);
     platform::keep_from_children(stream_.next_layer().native_handle());
     stream_.set_option(websocket::stream_base::timeout{.handshake_timeout = 10s, .idle_timeout = 30s, .keep_alive_pings = true});
     stream_.binary(true);

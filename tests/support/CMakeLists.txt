@@ -1,0 +1,1 @@
+statescope_library(statescope_recorder SOURCES recorder.cpp PUBLIC Statescope::statescope statescope_report)
