@@ -31,6 +31,7 @@ using Sink = std::function<void(std::string_view bytes, double done)>;
 
 // Memory follows the number of live machines, not the length of the recording. A wrong request throws
 // Error before the first byte. Throws Cancelled soon after a stop is asked for.
-void write(store::View& view, const pb::ExportRequest& request, const Sink& sink, const std::stop_token& stop);
+void write(store::View& view, const pb::ExportRequest& request, const Sink& sink,
+           const std::stop_token& stop);
 
 }  // namespace statescope::exports
