@@ -1,0 +1,14 @@
+# What needs no server, for the unit tests too.
+statescope_library(statescope_cli_text
+  SOURCES parse.cpp record_table.cpp table.cpp terminal.cpp
+  PUBLIC statescope_export)
+
+add_executable(statescope
+  arguments.cpp breakpoints.cpp control.cpp exporting.cpp grammar.cpp history.cpp http.cpp main.cpp openapi.cpp
+  recordings.cpp serving.cpp source.cpp states.cpp stats.cpp)
+target_link_libraries(statescope PRIVATE
+  statescope_cli_text statescope_api statescope_methods statescope_query statescope_store statescope_assets
+  statescope_asio Boost::url CLI11::CLI11)
+target_compile_definitions(statescope PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
+# These run once, and optimising them would double the time that the CLI takes to build.
+set_source_files_properties(arguments.cpp grammar.cpp http.cpp openapi.cpp PROPERTIES COMPILE_OPTIONS -O0)

@@ -1,0 +1,20 @@
+#include <exception>
+
+#include "clients/cli/arguments.hpp"
+#include "clients/cli/terminal.hpp"
+
+int main(int argc, char** argv) {
+  using namespace statescope::cli;
+  survive_closed_pipes();
+  try {
+    const Command top = grammar();
+    Options options;
+    const Command* command = read_arguments(top, argc, argv, options);
+    return static_cast<int>(command != nullptr ? command->run(options) : Exit::yes);
+  } catch (const ClosedPipe&) {
+    return static_cast<int>(Exit::yes);
+  } catch (const std::exception& failure) {
+    tell(failure.what());
+    return static_cast<int>(Exit::error);
+  }
+}

@@ -1,0 +1,47 @@
+// What the command line said. Each command reads the fields of its own options.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+
+#include "proto/pb.hpp"
+
+namespace statescope::cli {
+
+struct Options {
+  // An id or a file.
+  std::string recording;
+  bool json = false;
+
+  // Which records or machines, and when.
+  pb::Match match;
+  pb::Range range;
+  pb::Moment at;
+  std::optional<std::uint64_t> first;
+  std::optional<std::uint64_t> last;
+  bool unfolded = false;
+  bool values = false;
+  std::uint32_t population_points = 0;
+
+  // The arguments after MACHINE: an event, a state, a value's name and its value, a note, a file or an id.
+  std::string subject;
+  std::string setting;
+
+  std::string data;
+  std::string until;
+  std::optional<double> timeout;
+  std::string by = "cli";
+
+  std::string game;
+  pb::Breakpoint breakpoint;
+
+  std::string format;
+  std::string output;
+
+  std::optional<std::uint16_t> port;
+  std::string bind;
+  std::string data_folder;
+};
+
+}  // namespace statescope::cli

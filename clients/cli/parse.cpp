@@ -1,0 +1,205 @@
+#include "clients/cli/parse.hpp"
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+#include <cmath>
+#include <optional>
+
+#include "clients/cli/failure.hpp"
+#include "model/detail.hpp"
+#include "model/names.hpp"
+#include "server/export/row_format.hpp"
+#include "server/export/text.hpp"
+
+namespace statescope::cli {
+namespace {
+
+using Condition = pb::Breakpoint::Condition;
+
+// Indexed by Condition::Op.
+constexpr std::array<std::string_view, 6> operators{"==", "!=", "<", "<=", ">", ">="};
+constexpr std::array<std::string_view, 4> actions{"pause", "pause all", "hook", "trap"};
+
+std::string_view trimmed(std::string_view text) {
+  text.remove_prefix(std::min(text.find_first_not_of(" \t\r\n"), text.size()));
+  return text.substr(0, text.find_last_not_of(" \t\r\n") + 1);
+}
+
+// Takes a number off the front of `text`.
+template <class Number = double>
+std::optional<Number> take_number(std::string_view& text) {
+  const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
+  Number number{};
+  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+  if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
+  text = trimmed(digits.substr(end - digits.data()));
+  return number;
+}
+
+template <class Number>
+std::optional<Number> whole_text_as(std::string_view text) {
+  const auto number = take_number<Number>(text);
+  return text.empty() ? number : std::nullopt;
+}
+
+std::optional<double> unit_seconds(std::string_view unit) {
+  const auto is = [&](auto... names) { return (model::same_name(unit, names) || ...); };
+  if (is("us", "µs", "μs")) return 1e-6;
+  if (is("ms")) return 1e-3;
+  if (is("s", "sec", "secs", "second", "seconds")) return 1;
+  if (is("m", "min", "mins", "minute", "minutes")) return 60;
+  if (is("h", "hour", "hours")) return 3600;
+  return std::nullopt;
+}
+
+std::optional<double> seconds_with_units(std::string_view text) {
+  double total = 0;
+  while (!text.empty()) {
+    const auto number = take_number(text);
+    const std::string_view unit = text.substr(0, text.find_first_of("0123456789 "));
+    const auto scale = unit_seconds(unit);
+    if (!number || *number < 0 || !scale) return std::nullopt;
+    total += *number * *scale;
+    text = trimmed(text.substr(unit.size()));
+  }
+  return total;
+}
+
+// Seconds, minutes:seconds or hours:minutes:seconds.
+std::optional<double> seconds_on_clock(std::string_view text) {
+  double total = 0;
+  for (int part = 0; part < 3; ++part) {
+    const auto number = take_number(text);
+    if (!number || std::signbit(*number) || (part > 0 && *number >= 60)) break;
+    total = total * 60 + *number;
+    if (text.empty()) return total;
+    if (!text.starts_with(':')) break;
+    text.remove_prefix(1);
+  }
+  return std::nullopt;
+}
+
+template <class Enum, class Word>
+Enum parse_word(std::string_view what, std::string_view typed, int count, Word word_of) {
+  std::string wanted(trimmed(typed));
+  std::ranges::replace_if(wanted, [](char c) { return c == '-' || c == '_'; }, ' ');
+  model::Nearest nearest(wanted);
+  for (int number = 0; number < count; ++number) {
+    const std::string_view word = word_of(static_cast<Enum>(number));
+    if (word.empty()) continue;
+    if (model::same_name(word, wanted)) return static_cast<Enum>(number);
+    nearest.consider(word);
+  }
+  throw Failure("no " + std::string(what) + ' ' + in_quotes(typed) + nearest.hint());
+}
+
+std::string_view unquoted(std::string_view text) {
+  const bool quoted = text.size() >= 2 && text.front() == text.back() && (text[0] == '"' || text[0] == '\'');
+  return quoted ? text.substr(1, text.size() - 2) : text;
+}
+
+pb::Value parse_scalar(std::string_view text) {
+  pb::Value value;
+  if (const auto whole = whole_text_as<std::int64_t>(text)) {
+    value.set_integer(*whole);
+  } else if (const auto number = whole_text_as<double>(text)) {
+    value.set_number(*number);
+  } else if (model::same_name(text, "true") || model::same_name(text, "false")) {
+    value.set_boolean(model::same_name(text, "true"));
+  } else {
+    value.set_text(std::string(unquoted(text)));
+  }
+  return value;
+}
+
+// "1,2", "1 2", "(1, 2)" or "[1, 2]".
+std::optional<Vector> parse_vector(std::string_view text) {
+  if (text.size() >= 2 && (text.starts_with('(') || text.starts_with('['))) {
+    text = trimmed(text.substr(1, text.size() - 2));
+  }
+  Vector vector;
+  while (!text.empty()) {
+    const auto part = take_number(text);
+    if (!part || vector.size == vector.parts.size()) return std::nullopt;
+    vector.parts[vector.size++] = *part;
+    if (text.starts_with(',')) text = trimmed(text.substr(1));
+  }
+  return vector;
+}
+
+}  // namespace
+
+double parse_seconds(std::string_view text) {
+  // Recorded times are whole microseconds that a double holds exactly.
+  constexpr double longest = 9e9;
+  const std::string_view time = trimmed(text);
+  auto seconds = seconds_on_clock(time);
+  if (!seconds && !time.empty()) seconds = seconds_with_units(time);
+  if (!seconds || *seconds > longest) {
+    throw Failure(in_quotes(text) + " is not a time; write it like 90, 1.5s, 250ms or 1:30");
+  }
+  return *seconds;
+}
+
+std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
+  const auto count = whole_text_as<std::uint64_t>(trimmed(text));
+  if (count && *count >= least && *count <= most) return *count;
+  throw Failure(in_quotes(text) + " is not a whole number from " + std::to_string(least) +
+                (most < UINT32_MAX ? " to " + std::to_string(most) : " up"));
+}
+
+pb::Kind parse_kind(std::string_view text) {
+  return parse_word<pb::Kind>("kind", text, pb::Kind_ARRAYSIZE,
+                              [](pb::Kind kind) { return exports::word(kind); });
+}
+
+pb::Reason parse_reason(std::string_view text) {
+  return parse_word<pb::Reason>("reason", text, pb::Reason_ARRAYSIZE,
+                                [](pb::Reason reason) { return exports::word(reason); });
+}
+
+pb::Breakpoint::Action parse_action(std::string_view text) {
+  return parse_word<pb::Breakpoint::Action>("action", text, actions.size(), word);
+}
+
+std::string_view word(pb::Breakpoint::Action action) {
+  return static_cast<std::size_t>(action) < actions.size() ? actions[action] : "";
+}
+
+Condition parse_condition(std::string_view text) {
+  const std::size_t start = std::min(text.find_first_of("<>=!"), text.size());
+  const std::size_t end = std::min(text.find_first_not_of("<>=!", start), text.size());
+  const std::string_view sign = text.substr(start, end - start);
+  const std::size_t op = std::ranges::find(operators, sign == "=" ? "==" : sign) - operators.begin();
+  const std::string_view name = trimmed(text.substr(0, start));
+  const std::string_view value = trimmed(text.substr(end));
+  if (op == operators.size() || name.empty() || value.empty()) {
+    throw Failure(in_quotes(text) +
+                  " is not a condition; write it like 'health < 20', with == != < <= > or >=");
+  }
+  Condition condition;
+  condition.set_name(std::string(name));
+  condition.set_op(static_cast<Condition::Op>(op));
+  *condition.mutable_value() = parse_scalar(value);
+  return condition;
+}
+
+std::string describe(const Condition& condition) {
+  if (condition.name().empty() || !Condition::Op_IsValid(condition.op())) return "";
+  return condition.name() + ' ' + std::string(operators[condition.op()]) + ' ' +
+         model::describe(exports::value_of(condition.value()));
+}
+
+std::string setting_json(std::string_view typed, const pb::ValueDef* definition) {
+  const pb::ValueType type = definition != nullptr ? definition->type() : pb::VALUE_TYPE_NUMBER;
+  if (definition != nullptr && definition->edge() != 0) return exports::json_value(parse_seconds(typed));
+  if (type == pb::VALUE_TYPE_TEXT || type == pb::VALUE_TYPE_ENUM)
+    return exports::json_string(unquoted(typed));
+  if (type == pb::VALUE_TYPE_VECTOR) {
+    if (const auto vector = parse_vector(trimmed(typed))) return exports::json_value(*vector);
+  }
+  return exports::json_value(exports::value_of(parse_scalar(trimmed(typed))));
+}
+
+}  // namespace statescope::cli

@@ -1,0 +1,146 @@
+// ls, rm, bookmarks and note.
+#include <array>
+#include <ctime>
+#include <map>
+
+#include "clients/cli/commands.hpp"
+#include "clients/cli/source.hpp"
+#include "clients/cli/table.hpp"
+#include "clients/cli/terminal.hpp"
+#include "server/export/json_object.hpp"
+
+namespace statescope::cli {
+namespace {
+
+using exports::JsonObject;
+
+std::string recording_json(const pb::RecordingInfo& info) {
+  JsonObject tags;
+  for (const auto& [name, value] :
+       std::map<std::string, std::string>(info.tags().begin(), info.tags().end())) {
+    tags.text(name, value);
+  }
+  return JsonObject()
+      .text("id", info.id())
+      .text("game", info.game())
+      .flag("live", info.live())
+      .integer("transitions", info.transitions())
+      .integer("dropped", info.dropped())
+      .json("ended", info.has_ended() ? exports::json_string(info.ended()) : "null")
+      .integer("dropped_transitions", info.dropped_transitions())
+      .integer("machines", info.machines())
+      .integer("position", info.position())
+      .seconds("time", info.time())
+      .integer("frame", info.frame())
+      .seconds("started", info.started())
+      .integer("bytes", info.bytes())
+      .flag("allow_control", info.allow_control())
+      .text("build", info.build())
+      .json("tags", tags.str())
+      .str();
+}
+
+std::string local_time(double since_epoch) {
+  const auto time = static_cast<std::time_t>(since_epoch);
+  const std::tm* parts = std::localtime(&time);
+  std::array<char, 32> text{};
+  return {text.data(),
+          parts != nullptr ? std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", parts) : 0};
+}
+
+Cell status(const pb::RecordingInfo& info) {
+  if (info.live()) return {"live", Colour::good};
+  if (!info.has_ended()) return {"may resume", Colour::notice};
+  return info.ended() == "clean" ? Cell{"ended"} : Cell{"ended abruptly", Colour::bad};
+}
+
+std::vector<Cell> recording_cells(const pb::RecordingInfo& info) {
+  return {{info.id()},
+          {info.game()},
+          status(info),
+          {local_time(info.started())},
+          {short_seconds(info.time())},
+          {std::to_string(info.transitions())},
+          {std::to_string(info.dropped()), info.dropped() == 0 ? Colour::plain : Colour::bad},
+          {info.build()}};
+}
+
+template <class Bookmarks>
+void print_bookmarks(const Options& options, const Bookmarks& bookmarks) {
+  Table table(options.json, {{"TIME", true}, {"BY"}, {"TEXT"}});
+  table.print(
+      bookmarks,
+      [](const pb::Bookmark& mark) {
+        return JsonObject()
+            .seconds("time", mark.time())
+            .text("text", mark.text())
+            .text("by", mark.by())
+            .str();
+      },
+      [](const pb::Bookmark& mark) -> std::vector<Cell> {
+        return {{short_seconds(mark.time())},
+                mark.by().empty() ? Cell{"the game", Colour::dim} : Cell{mark.by()},
+                {mark.text()}};
+      });
+  if (table.blank()) tell("no bookmarks; add one with `statescope note TEXT`");
+}
+
+}  // namespace
+
+Exit list_recordings(const Options& options) {
+  Source source(options.recording);
+  pb::Reply reply;
+  if (options.recording.empty()) {
+    pb::Request request;
+    request.mutable_recordings();
+    reply = source.call(request);
+  } else {
+    *reply.mutable_recordings()->add_recordings() = source.pin();
+  }
+  Table table(options.json, {{"ID"},
+                             {"GAME"},
+                             {"STATUS"},
+                             {"STARTED"},
+                             {"SECONDS", true},
+                             {"TRANSITIONS", true},
+                             {"DROPPED", true},
+                             {"BUILD"}});
+  table.print(reply.recordings().recordings(), recording_json, recording_cells);
+  if (table.blank()) tell("no recordings yet; start a game that has a Scope");
+  return Exit::yes;
+}
+
+Exit remove_recording(const Options& options) {
+  const std::string& id = options.subject.empty() ? options.recording : options.subject;
+  if (id.empty()) throw Failure("rm needs the id of a recording; `statescope ls` lists them");
+  if (names_file(id))
+    throw Failure("rm takes an id from `statescope ls`, and " + in_quotes(id) + " is not one");
+  pb::Request request;
+  request.mutable_remove();
+  const pb::RecordingInfo removed = Source(id).call(request).remove();
+  print((options.json ? recording_json(removed)
+                      : exports::harmless("removed " + removed.id() + " of " + removed.game())) +
+        '\n');
+  return Exit::yes;
+}
+
+Exit bookmarks(const Options& options) {
+  pb::Request request;
+  request.mutable_bookmarks();
+  print_bookmarks(options, Source(options.recording).call(request).bookmarks().bookmarks());
+  return Exit::yes;
+}
+
+Exit note(const Options& options) {
+  Source source(options.recording);
+  source.need_server("note");
+  pb::Request request;
+  pb::NoteRequest& asked = *request.mutable_note();
+  if (options.at.has_time()) asked.set_time(options.at.time());
+  asked.set_text(options.subject);
+  asked.set_by(options.by);
+  print_bookmarks(options, std::array{source.call(request).note()});
+  return Exit::yes;
+}
+
+}  // namespace statescope::cli

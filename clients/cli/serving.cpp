@@ -1,0 +1,53 @@
+// serve and open.
+#include "clients/cli/commands.hpp"
+#include "clients/cli/http.hpp"
+#include "clients/cli/openapi.hpp"
+#include "clients/cli/source.hpp"
+#include "clients/cli/terminal.hpp"
+#include "server/api/serve.hpp"
+#include "server/export/json_object.hpp"
+#include "server/store/view.hpp"
+
+namespace statescope::cli {
+namespace {
+
+api::ServeOptions serve_options(const Options& options) {
+  api::ServeOptions serving{.dashboard = api::assets(), .openapi = openapi()};
+  if (options.port) serving.port = *options.port;
+  if (!options.bind.empty()) serving.bind = options.bind;
+  return serving;
+}
+
+}  // namespace
+
+Exit serve(const Options& options) {
+  api::ServeOptions serving = serve_options(options);
+  serving.data =
+      options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
+  api::serve(serving);
+  return Exit::yes;
+}
+
+Exit open_recording(const Options& options) {
+  // A bad file is refused before it is sent anywhere.
+  static_cast<void>(store::open_file(options.subject));
+  if (!options.port) {
+    try {
+      const pb::RecordingInfo info = upload(options.subject);
+      const std::string url = server_url() + "/#recording=" + info.id();
+      print(options.json ? exports::JsonObject().text("id", info.id()).text("url", url).str() + '\n'
+                         : "Statescope shows it at " + url + '\n');
+      if (is_terminal(stdout)) show_in_browser(url);
+      return Exit::yes;
+    } catch (const NoServer&) {
+      tell("no server is running, so this one shows the file until Ctrl-C");
+    }
+  }
+  api::ServeOptions serving = serve_options(options);
+  serving.port = options.port.value_or(0);
+  serving.files = {options.subject};
+  api::serve(serving);
+  return Exit::yes;
+}
+
+}  // namespace statescope::cli
