@@ -52,6 +52,7 @@ function(statescope_test name)
   # Tests spend their time compiling, not running.
   target_compile_options(${name} PRIVATE -O0)
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
+  add_dependencies(cpp_tests ${name})
   set(label plain)
   if(arg_THREADED)
     set(label threaded)

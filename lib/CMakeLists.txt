@@ -30,6 +30,7 @@ statescope_part(platform Threads::Threads)
 statescope_part(trace statescope_model statescope_platform)
 statescope_part(report statescope_trace)
 statescope_part(fsm statescope_report)
+statescope_part(probe statescope_report)
 statescope_part(scope statescope_report)
 if(STATESCOPE_DISABLED)
   target_compile_definitions(statescope_model PUBLIC STATESCOPE_DISABLED)
@@ -44,7 +45,8 @@ add_library(statescope_lib INTERFACE)
 add_library(Statescope::statescope ALIAS statescope_lib)
 target_include_directories(statescope_lib INTERFACE include)
 target_compile_features(statescope_lib INTERFACE cxx_std_20)
-target_link_libraries(statescope_lib INTERFACE $<LINK_ONLY:statescope_fsm> $<LINK_ONLY:statescope_scope>)
+target_link_libraries(statescope_lib INTERFACE $<LINK_ONLY:statescope_fsm> $<LINK_ONLY:statescope_probe>
+                                               $<LINK_ONLY:statescope_scope>)
 target_compile_definitions(statescope_lib INTERFACE $<$<BOOL:${STATESCOPE_DISABLED}>:STATESCOPE_DISABLED>)
 
 # Their loops over columns need the vectoriser.

@@ -1,7 +1,8 @@
 find_package(GTest REQUIRED)
 include(GoogleTest)
 
-# Builds only the tests that ThreadSanitizer runs.
+# What CTest runs, and the part of it that ThreadSanitizer does.
+add_custom_target(cpp_tests)
 add_custom_target(threaded_tests)
 
-statescope_add_parts(support model trace link fsm conformance store ingest query export control api cli e2e/games bench)
+statescope_add_parts(support model trace report link fsm conformance store ingest query export control api cli e2e/games bench)

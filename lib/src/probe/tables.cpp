@@ -1,0 +1,89 @@
+#include "probe/tables.hpp"
+
+#include <algorithm>
+
+#include "model/names.hpp"
+
+namespace statescope::detail {
+
+ProbeTables::ProbeTables(Scope& scope, std::string_view name, const ProbeChart::Shape& shape)
+    : link_(scope, name), chart_(catalog_.add_chart(model::repaired(name))) {
+  for (const auto& path : shape.parallel) parallel_.insert(model::lower_case(path));
+  for (const auto& path : shape.states) listed_.push_back(state(path));
+  for (const auto& each : shape.events) static_cast<void>(event(each));
+}
+
+StateId ProbeTables::state(std::string_view path) {
+  const std::lock_guard lock(mutex_);
+  if (const auto known = states_.find(path); known != states_.end()) return known->second;
+  return states_[std::string(path)] = state_locked(path);
+}
+
+StateId ProbeTables::state_locked(std::string_view path) {
+  StateId parent{};
+  for (std::size_t start = 0, depth = 1;; ++depth) {
+    const std::size_t slash = depth == model::max_depth ? std::string_view::npos : path.find('/', start);
+    const std::string lowered = model::lower_case(path.substr(0, slash));
+    auto known = states_.find(lowered);
+    if (known == states_.end()) {
+      const StateDef def{.parent = parent,
+                         .name = model::repaired(path.substr(start, slash - start)),
+                         .kind = parallel_.contains(lowered) ? StateKind::parallel : StateKind::plain};
+      catalog_.add_state(chart_, def);
+      known = states_.emplace(lowered, link_.add_state(def)).first;
+    }
+    parent = known->second;
+    if (slash == std::string_view::npos) return parent;
+    start = slash + 1;
+  }
+}
+
+std::optional<std::size_t> ProbeTables::index_of(StateId state) const {
+  const auto found = std::ranges::find(listed_, state);
+  if (found == listed_.end()) return std::nullopt;
+  return found - listed_.begin();
+}
+
+EventId ProbeTables::event(std::string_view name) {
+  if (name.empty()) return {};
+  const std::lock_guard lock(mutex_);
+  if (const auto known = events_.find(name); known != events_.end()) return known->second;
+  std::string valid = model::repaired(name);
+  EventId id = catalog_.chart(chart_).find_event(valid);
+  if (raw(id) == 0) {
+    id = link_.add_event(valid);
+    catalog_.add_event(chart_, std::move(valid));
+  }
+  return events_[std::string(name)] = id;
+}
+
+StepId ProbeTables::step(const Change& change, const char* file) {
+  auto& recent = recent_[(raw(change.from) * 67 + raw(change.to) + raw(change.event) * 131 + change.line * 17) %
+                         recent_.size()];
+  const Known::value_type* known = recent.load(std::memory_order_acquire);
+  if (known != nullptr && known->first == change) return known->second;
+
+  const std::lock_guard lock(mutex_);
+  const auto [entry, fresh] = steps_.try_emplace(change);
+  if (fresh) {
+    entry->second = link_.intern({.from = change.from,
+                                  .to = change.to,
+                                  .event = change.event,
+                                  .cause = change.cause,
+                                  .joined = change.joined,
+                                  .file = file,
+                                  .line = change.line});
+  }
+  recent.store(&*entry, std::memory_order_release);
+  return entry->second;
+}
+
+bool ProbeTables::in_different_regions(StateId a, StateId b) {
+  return read([&](const model::ChartDef& chart) {
+    const StateId above = chart.above_both(a, b);
+    return raw(above) != 0 && chart.state(above).kind == StateKind::parallel && !chart.within(a, b) &&
+           !chart.within(b, a);
+  });
+}
+
+}  // namespace statescope::detail

@@ -1,0 +1,79 @@
+// The states, events and steps of a ProbeChart, learned as probes report them.
+#pragma once
+
+#include <array>
+#include <atomic>
+#include <cstdint>
+#include <map>
+#include <mutex>
+#include <optional>
+#include <set>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "model/catalog.hpp"
+#include "statescope/probe.hpp"
+#include "statescope/track.hpp"
+
+namespace statescope::detail {
+
+// Thread-safe. A numbered state and a step that was seen before are found without a lock.
+class ProbeTables {
+ public:
+  struct Change {
+    StateId from{};
+    StateId to{};
+    EventId event{};
+    Cause cause = Cause::none;
+    bool joined = false;
+    std::uint32_t line = 0;
+    // A std::source_location's, so its address stands for its text.
+    std::uintptr_t file = 0;
+
+    friend auto operator<=>(const Change&, const Change&) = default;
+  };
+
+  ProbeTables(Scope& scope, std::string_view name, const ProbeChart::Shape& shape);
+
+  [[nodiscard]] ChartLink& link() noexcept { return link_; }
+  [[nodiscard]] bool has_regions() const noexcept { return !parallel_.empty(); }
+
+  [[nodiscard]] StateId state(std::string_view path);
+  // One past the list is named by its number.
+  [[nodiscard]] StateId state(std::size_t index) {
+    return index < listed_.size() ? listed_[index] : state(std::to_string(index));
+  }
+  [[nodiscard]] std::optional<std::size_t> index_of(StateId state) const;
+  [[nodiscard]] EventId event(std::string_view name);
+  [[nodiscard]] StepId step(const Change& change, const char* file);
+
+  // Whether the two can be active together.
+  [[nodiscard]] bool in_different_regions(StateId a, StateId b);
+
+  template <class Reader>
+  auto read(Reader reader) {
+    const std::lock_guard lock(mutex_);
+    return reader(catalog_.chart(chart_));
+  }
+
+ private:
+  using Known = std::map<Change, StepId>;
+
+  StateId state_locked(std::string_view path);
+
+  ChartLink link_;
+  std::set<std::string, std::less<>> parallel_;
+  std::vector<StateId> listed_;
+  std::array<std::atomic<const Known::value_type*>, 512> recent_{};
+
+  std::mutex mutex_;
+  model::Catalog catalog_;
+  ChartId chart_;
+  // By each spelling that was reported.
+  std::map<std::string, StateId, std::less<>> states_;
+  std::map<std::string, EventId, std::less<>> events_;
+  Known steps_;
+};
+
+}  // namespace statescope::detail

@@ -1,0 +1,75 @@
+# Shared by the scripts in this folder: installs what is missing, and builds. Source it.
+# shellcheck shell=bash
+
+cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
+
+build_packages=(
+  g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
+  libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev
+)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
+
+die() {
+  echo "$0: $*" >&2
+  exit 2
+}
+
+is_installed() { [[ $(dpkg-query -W -f '${db:Status-Status}' "$1" 2>/dev/null) == installed ]]; }
+
+# install_packages PACKAGE...
+install_packages() {
+  if ! command -v apt-get >/dev/null; then
+    echo "This system has no apt. If the build fails, install your system's equivalents of: $*" >&2
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    # Debian 12's default Boost is too old; later systems have no 1.81, and their default will do.
+    is_installed "$package" || { [[ $package == *1.81* ]] && has_new_boost && is_installed "${package/1.81/}"; } ||
+      missing+=("$package")
+  done
+  ((${#missing[@]})) || return 0
+  ((EUID == 0)) || as_root=(sudo)
+  echo "Installing ${missing[*]}"
+  "${as_root[@]}" apt-get update -qq
+  if has_new_boost; then missing=("${missing[@]/1.81/}"); fi
+  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"
+}
+
+has_new_boost() {
+  local version
+  version=$(LC_ALL=C apt-cache policy libboost-dev | awk '/Candidate:/ { print $2 }')
+  [[ $version == [0-9]* ]] && dpkg --compare-versions "$version" ge 1.81
+}
+
+# install_build_tools [PACKAGE...]
+install_build_tools() {
+  local node=()
+  command -v npm >/dev/null || node=(nodejs npm)
+  install_packages "${build_packages[@]}" "${node[@]}" "$@"
+}
+
+install_test_tools() { install_build_tools "${test_packages[@]}" "$@"; }
+
+# need_node MAJOR
+need_node() {
+  node -e "process.exit(Number.parseInt(process.versions.node) >= $1 ? 0 : 1)" ||
+    die "this needs Node.js $1 or later, and $(command -v node) is $(node --version); put a newer one on PATH"
+}
+
+# npm_install FOLDER
+npm_install() {
+  [[ $1/node_modules/.package-lock.json -nt $1/package-lock.json ]] ||
+    (cd "$1" && npm ci --no-audit --no-fund --loglevel=error)
+}
+
+# build PRESET [TARGET...]; `configure_options` adds to the preset.
+configure_options=()
+build() {
+  local preset=$1 targets=()
+  shift
+  (($# == 0)) || targets=(--target "$@")
+  cmake --preset "$preset" --log-level=WARNING "${configure_options[@]}" >/dev/null
+  # A compiler at work on Beast takes a gigabyte or two, so one for each core and no more.
+  cmake --build "build/$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "${targets[@]}"
+}
