@@ -81,6 +81,7 @@ class View {
   [[nodiscard]] model::Machines keyframe_before(std::size_t number) const;
   [[nodiscard]] model::Machines states_from_lives(const Block& after) const;
   void replay(model::Machines& states, Position position) const;
+  void each_life_below(std::size_t below, const std::function<bool(const Life&)>& visit) const;
   void each_change(std::size_t below, std::optional<MachineId> id,
                    const std::function<bool(const LifeChanges&)>& visit) const;
 

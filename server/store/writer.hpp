@@ -1,20 +1,19 @@
 // Appends to a recording: the tail, blocks, keyframes and gaps.
 #pragma once
 
+#include <functional>
 #include <memory>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "model/machines.hpp"
-#include "server/store/types.hpp"
+#include "server/store/file.hpp"
 
 namespace statescope::store {
 
 class Recording;
-struct Entry;
 struct Head;
-struct Summary;
 
 struct Sizes {
   // The tail becomes a block after the batch that brings it to this many records.
@@ -44,23 +43,23 @@ class Writer {
   // The records from `begin` on follow the last, and have passed Machines::check.
   void append(const model::Records& records, std::uint32_t begin);
   // Makes a gap of all records up to these states.
-  void skip_to(model::Machines states);
+  void skip_to(model::Machines after);
   // The game sends records by name.
   void mark_by_name();
-  void mark_clean_end();
 
   void commit();
-  // Commits, and leaves a single file. Without a clean end, the recording ends as "abrupt".
-  void close();
+  // Commits, and leaves a single file. A recording that has ended cleanly stays so.
+  void close(Ended how);
 
  private:
-  void seal(bool with_keyframe);
-  void add_block(Entry entry, bool with_keyframe);
-  void save_head();
-  [[nodiscard]] std::int64_t save_keyframe();
+  void seal(bool with_keyframe, const Summary& summary);
+  void start_tail(Head& head) const;
+  void save(const Summary& summary, const std::function<void()>& add_rows);
+  [[nodiscard]] PartId save_keyframe(model::Machines states);
 
   std::shared_ptr<Recording> recording_;
-  Head& head_;
+  const Head& head_;
+  File& file_;
   Sizes sizes_;
   Position committed_ = 0;
   bool dirty_ = false;
@@ -68,7 +67,7 @@ class Writer {
   Position keyframe_position_ = 0;
   // The last keyframe's pages of facts and where they are stored, so that the next can share them.
   std::vector<std::shared_ptr<const model::Machines::Page>> pages_;
-  std::vector<std::int64_t> page_parts_;
+  std::vector<PartId> page_parts_;
 };
 
 }  // namespace statescope::store

@@ -1,0 +1,11 @@
+statescope_library(statescope_store
+  SOURCES file.cpp file_check.cpp head.cpp parts.cpp planes.cpp recording.cpp sqlite.cpp view.cpp
+          view_lives.cpp view_states.cpp writer.cpp
+  PUBLIC statescope_model statescope_proto
+  PRIVATE SQLite::SQLite3 zstd::libzstd_shared)
+
+# g++ vectorises their loops over whole columns only from -O3.
+if(NOT STATESCOPE_SANITIZE)
+  set_source_files_properties(parts.cpp planes.cpp PROPERTIES
+    COMPILE_OPTIONS $<$<AND:$<CXX_COMPILER_ID:GNU>,$<CONFIG:Release>>:-O3>)
+endif()

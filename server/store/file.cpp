@@ -1,0 +1,237 @@
+#include "server/store/file.hpp"
+
+#include <sqlite3.h>
+
+#include <memory>
+#include <thread>
+
+#include "server/error.hpp"
+#include "server/store/file_check.hpp"
+
+namespace statescope::store {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* schema = R"(
+  CREATE TABLE recording (hello BLOB, nonce INTEGER, position INTEGER, time INTEGER, frame INTEGER,
+    transitions INTEGER, dropped INTEGER, dropped_transitions INTEGER, machines INTEGER, ended INTEGER,
+    by_name INTEGER);
+  CREATE TABLE catalog (id INTEGER PRIMARY KEY, message BLOB);
+  CREATE TABLE blocks (number INTEGER PRIMARY KEY, first INTEGER, next INTEGER, first_time INTEGER,
+    last_time INTEGER, top_frame INTEGER, transitions INTEGER, records INTEGER, keyframe INTEGER,
+    lives INTEGER, low_id INTEGER, high_id INTEGER, step_counts BLOB);
+  CREATE TABLE parts (id INTEGER PRIMARY KEY, bytes BLOB);
+  CREATE TABLE tail (first INTEGER PRIMARY KEY, batch BLOB);
+  CREATE TABLE notes (id INTEGER PRIMARY KEY, time INTEGER, text TEXT, author TEXT);
+)";
+
+std::string uri_of(const fs::path& path) {
+  const std::unique_ptr<sqlite3_str, void (*)(sqlite3_str*)> uri(
+      sqlite3_str_new(nullptr), [](sqlite3_str* text) { sqlite3_free(sqlite3_str_finish(text)); });
+  for (const char8_t byte : fs::absolute(path).generic_u8string()) sqlite3_str_appendf(uri.get(), "%%%02X", byte);
+  return std::string("file:") + sqlite3_str_value(uri.get());
+}
+
+Database open(const fs::path& path, Access access, const std::string& name) {
+  const Journal journal = check_file(path, name);
+  if (access == Access::write) return {uri_of(path), SQLITE_OPEN_READWRITE, name};
+  // SQLite would otherwise make a new log beside it, and fail where it cannot.
+  return {uri_of(path) + (journal == Journal::log_missing ? "?immutable=1" : ""), SQLITE_OPEN_READONLY, name};
+}
+
+Database open_new(const fs::path& path) {
+  remove_file(path);
+  Database database(uri_of(path), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, path.string());
+  database.execute("PRAGMA page_size = 16384; PRAGMA journal_mode = OFF; PRAGMA synchronous = OFF");
+  return database;
+}
+
+}  // namespace
+
+void File::create(const fs::path& path, std::string_view hello) {
+  const fs::path draft = fs::path(path) += ".part";
+  try {
+    Database database = open_new(draft);
+    database.execute("PRAGMA auto_vacuum = INCREMENTAL; BEGIN; PRAGMA application_id = " +
+                     std::to_string(application_id) + "; PRAGMA user_version = " + std::to_string(format_version) +
+                     ";" + schema);
+    database.run("INSERT INTO recording VALUES (?, random(), 0, 0, 0, 0, 0, 0, 0, 0, 0)", hello);
+    database.execute("COMMIT");
+  } catch (const Error&) {
+    remove_file(draft);
+    throw;
+  }
+  remove_file(path);
+  fs::rename(draft, path);
+}
+
+File::File(const fs::path& path, Access access, const std::string& name) : database_(open(path, access, name)) {
+  // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
+  database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024");
+}
+
+template <class T, class... Values>
+T File::one(const char* sql, const Values&... values) {
+  const std::scoped_lock lock(mutex_);
+  T found{};
+  if (Rows rows = database_.select(sql, values...); rows.next()) rows.into(found);
+  return found;
+}
+
+std::vector<std::string> File::all(const char* sql) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<std::string> found;
+  for (Rows rows = database_.select(sql); rows.next();) rows.into(found.emplace_back());
+  return found;
+}
+
+template <class... Values>
+void File::write(const char* sql, const Values&... values) {
+  const std::scoped_lock lock(mutex_);
+  database_.run(sql, values...);
+}
+
+void File::transaction(const std::function<void()>& work) {
+  const std::scoped_lock lock(mutex_);
+  database_.run("BEGIN");
+  try {
+    work();
+    database_.run("COMMIT");
+  } catch (...) {
+    static_cast<void>(database_.try_execute("ROLLBACK"));
+    throw;
+  }
+}
+
+void File::start_log() {
+  const std::scoped_lock lock(mutex_);
+  database_.execute("PRAGMA journal_mode = WAL");
+}
+
+void File::end_log() {
+  const std::scoped_lock lock(mutex_);
+  database_.execute("PRAGMA incremental_vacuum");
+  // This fails while another process reads the file. The checkpoint still makes the main file whole.
+  if (!database_.try_execute("PRAGMA journal_mode = DELETE")) database_.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+}
+
+void File::copy_to(const fs::path& path, const std::stop_token& stop) {
+  Database copy = open_new(path);
+  std::unique_lock lock(mutex_);
+  // A backup follows the writes that its own source connection makes between its steps.
+  sqlite3_backup* backup = sqlite3_backup_init(copy.handle(), "main", database_.handle(), "main");
+  if (backup == nullptr) copy.fail(sqlite3_errcode(copy.handle()));
+  int code = SQLITE_OK;
+  while (!stop.stop_requested() && (code = sqlite3_backup_step(backup, 256)) == SQLITE_OK) {
+    lock.unlock();
+    std::this_thread::yield();
+    lock.lock();
+  }
+  sqlite3_backup_finish(backup);
+  lock.unlock();
+  if (stop.stop_requested()) throw Cancelled();
+  if (code != SQLITE_DONE) copy.fail(code);
+  copy.execute("UPDATE recording SET ended = 2 WHERE ended = 0; PRAGMA journal_mode = DELETE");
+}
+
+std::uint64_t File::bytes() { return one<std::uint64_t>("PRAGMA page_count") * one<std::uint64_t>("PRAGMA page_size"); }
+
+File::Header File::header() {
+  const std::scoped_lock lock(mutex_);
+  Rows rows = database_.select("SELECT * FROM recording");
+  if (!rows.next()) database_.fail(SQLITE_CORRUPT);
+  Header header;
+  Summary& s = header.summary;
+  rows.into(header.hello, header.nonce, s.position, s.time, s.frame, s.transitions, s.dropped,
+            s.dropped_transitions, s.machines, s.ended, s.by_name);
+  return header;
+}
+
+void File::save_summary(const Summary& s) {
+  write(
+      "UPDATE recording SET position = ?, time = ?, frame = ?, transitions = ?, dropped = ?, "
+      "dropped_transitions = ?, machines = ?, ended = ?, by_name = ?",
+      s.position, s.time, s.frame, s.transitions, s.dropped, s.dropped_transitions, s.machines, s.ended, s.by_name);
+}
+
+std::vector<std::string> File::definitions() { return all("SELECT message FROM catalog ORDER BY id"); }
+void File::add_definitions(std::string_view message) { write("INSERT INTO catalog VALUES (NULL, ?)", message); }
+
+std::vector<std::string> File::tail() { return all("SELECT batch FROM tail ORDER BY first"); }
+void File::add_to_tail(Position first, std::string_view batch) {
+  write("INSERT OR REPLACE INTO tail VALUES (?, ?)", first, batch);
+}
+void File::clear_tail() { write("DELETE FROM tail WHERE first >= 0"); }
+
+std::size_t File::block_count() { return one<std::size_t>("SELECT max(number) + 1 FROM blocks"); }
+
+std::optional<Entry> File::find_entry(const char* sql, std::size_t number) {
+  const std::scoped_lock lock(mutex_);
+  Rows rows = database_.select(sql, number);
+  if (!rows.next()) return std::nullopt;
+  Entry e;
+  rows.into(e.number, e.first, e.end, e.first_time, e.last_time, e.top_frame, e.transitions, e.records, e.keyframe,
+            e.lives, e.low_id, e.high_id);
+  if (e.first >= e.end) database_.fail(SQLITE_CORRUPT);
+  e.dropped = e.records == 0;
+  return e;
+}
+
+Entry File::entry(std::size_t number) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = find_entry("SELECT * FROM blocks WHERE number = ?", number);
+  if (!found) database_.fail(SQLITE_CORRUPT);
+  return *found;
+}
+
+std::string File::step_counts(std::size_t number) {
+  return one<std::string>("SELECT step_counts FROM blocks WHERE number = ?", number);
+}
+
+std::optional<Entry> File::last_keyframe(std::size_t below) {
+  return find_entry("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1", below);
+}
+
+std::optional<Entry> File::last_lives(std::size_t below) {
+  return find_entry("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1", below);
+}
+
+void File::add_entry(const Entry& e, std::string_view step_counts) {
+  write("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.number, e.first, e.end, e.first_time,
+        e.last_time, e.top_frame, e.transitions, e.records, e.keyframe, e.lives, e.low_id, e.high_id, step_counts);
+}
+
+std::string File::part(PartId id) {
+  try {
+    return one<std::string>("SELECT bytes FROM parts WHERE id = ?", id);
+  } catch (const Error& error) {
+    if (error.code() != pb::Error::CODE_BAD_FILE) throw;
+    return {};
+  }
+}
+
+PartId File::add_part(std::string_view bytes) {
+  const std::scoped_lock lock(mutex_);
+  database_.run("INSERT INTO parts VALUES (NULL, ?)", bytes);
+  return sqlite3_last_insert_rowid(database_.handle());
+}
+
+std::int64_t File::note_count() { return one<std::int64_t>("SELECT max(id) FROM notes"); }
+
+std::vector<Note> File::notes(std::int64_t count) {
+  const std::scoped_lock lock(mutex_);
+  std::vector<Note> notes;
+  for (Rows rows = database_.select("SELECT time, text, author FROM notes WHERE id <= ? ORDER BY time, id", count);
+       rows.next();) {
+    Note& note = notes.emplace_back();
+    rows.into(note.time, note.text, note.by);
+  }
+  return notes;
+}
+
+void File::add_note(const Note& note) {
+  write("INSERT INTO notes VALUES (NULL, ?, ?, ?)", note.time, note.text, note.by);
+}
+
+}  // namespace statescope::store

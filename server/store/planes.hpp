@@ -1,0 +1,51 @@
+// Columns of numbers as byte planes, each plane one zstd frame with a checksum.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace statescope::store {
+
+class Packer {
+ public:
+  void column(std::span<const std::uint32_t> numbers);
+  void column(std::span<const std::uint64_t> numbers);
+  // For numbers that lie near the one before.
+  void differences(std::vector<std::uint64_t> numbers);
+  void bytes(std::string_view plane);
+
+  [[nodiscard]] std::string take() { return std::move(packed_); }
+
+ private:
+  template <class T>
+  void planes(std::span<const T> numbers);
+
+  std::string packed_;
+  std::string plane_;
+};
+
+// Reads back in the same order. Throws model::Malformed for damage.
+class Unpacker {
+ public:
+  explicit Unpacker(std::string_view packed) : rest_(packed) {}
+
+  void column(std::vector<std::uint32_t>& numbers);
+  void column(std::vector<std::uint64_t>& numbers);
+  [[nodiscard]] std::vector<std::uint64_t> differences();
+  void bytes(std::string& plane);
+
+ private:
+  template <class T>
+  void planes(std::vector<T>& numbers);
+
+  std::string_view rest_;
+  std::string plane_;
+};
+
+// Throws model::Malformed unless what was read holds together.
+void expect_intact(bool holds);
+
+}  // namespace statescope::store

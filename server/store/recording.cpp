@@ -1,0 +1,181 @@
+#include "server/store/recording.hpp"
+
+#include <atomic>
+#include <chrono>
+
+#include "model/catalog_wire.hpp"
+#include "model/limits.hpp"
+#include "server/error.hpp"
+#include "server/store/planes.hpp"
+#include "statescope/v1/game.pb.h"
+
+namespace statescope::store {
+namespace {
+
+template <class T, class Unpack>
+std::shared_ptr<const T> unless_damaged(Recent<PartId, T>& cache, PartId part, Unpack unpack) {
+  try {
+    return cache.get(part, unpack);
+  } catch (const model::Malformed&) {
+    return nullptr;
+  }
+}
+
+}  // namespace
+
+std::uint64_t next_version() {
+  static std::atomic<std::uint64_t> last =
+      std::chrono::duration_cast<Micros>(std::chrono::system_clock::now().time_since_epoch()).count();
+  return ++last;
+}
+
+Recording::Recording(const std::filesystem::path& path, Access access, const std::string& name)
+    : file_(path, access, name) {}
+
+std::shared_ptr<Recording> Recording::create(const std::filesystem::path& path, std::string_view hello) {
+  File::create(path, hello);
+  return open(path, Access::write);
+}
+
+std::shared_ptr<Recording> Recording::open(const std::filesystem::path& path, Access access,
+                                           const std::string& name) {
+  const std::string shown = name.empty() ? path.string() : name;
+  std::shared_ptr<Recording> recording(new Recording(path, access, shown));
+  try {
+    // One transaction, since a server in another process may be writing.
+    recording->file_.transaction([&] { recording->load(); });
+  } catch (const model::Malformed& wrong) {
+    throw Error::bad_file(shown + " is damaged (" + wrong.what() + "); get another copy of it");
+  }
+  // Nothing can resume a file that is only read.
+  Ended& ended = recording->head_.summary.ended;
+  if (access == Access::read && ended == Ended::not_yet) ended = Ended::abrupt;
+  return recording;
+}
+
+void Recording::load() {
+  const File::Header header = file_.header();
+  v1::Hello hello;
+  if (!hello.ParseFromString(header.hello)) throw model::Malformed("its header cannot be read");
+  about_.set_id(hello.recording());
+  about_.set_game(hello.game());
+  about_.set_build(hello.build());
+  *about_.mutable_tags() = hello.tags();
+  about_.set_allow_control(hello.allow_control());
+  about_.set_started(static_cast<double>(hello.started()) / 1e6);
+  nonce_ = header.nonce;
+
+  model::Catalog catalog;
+  for (const std::string& message : file_.definitions()) model::merge_catalog(catalog, message);
+  head_.catalog = std::make_shared<const model::Catalog>(std::move(catalog));
+  head_.version = next_version();
+  head_.summary = header.summary;
+  head_.bytes = file_.bytes();
+  head_.notes = file_.note_count();
+  head_.final_blocks = file_.block_count();
+  expect_intact(head_.final_blocks <= head_.bytes);
+  health_.resize(head_.final_blocks);
+  if (head_.final_blocks != 0) {
+    const Entry last = file_.entry(head_.final_blocks - 1);
+    head_.tail.first = last.end;
+    head_.top_frame = last.top_frame;
+  }
+  head_.summary.position = head_.tail.first;
+
+  model::Records batch;
+  for (const std::string& message : file_.tail()) {
+    if (!head_.states) {
+      const View final_blocks(shared_from_this(), std::make_shared<const Head>(head_));
+      head_.states = final_blocks.states_before(head_.tail.first);
+    }
+    model::decode_batch(message, batch);
+    expect_intact(batch.first == head_.tail.end());
+    head_.states->check(*head_.catalog, batch);
+    head_.append(batch, 0);
+  }
+  expect_intact(head_.summary.position == header.summary.position);
+}
+
+View Recording::view() {
+  const std::scoped_lock lock(mutex_);
+  if (!published_) published_ = std::make_shared<const Head>(head_);
+  return {shared_from_this(), published_};
+}
+
+std::uint64_t Recording::version() const {
+  const std::scoped_lock lock(mutex_);
+  return head_.version;
+}
+
+Summary Recording::summary() const {
+  const std::scoped_lock lock(mutex_);
+  return head_.summary;
+}
+
+pb::RecordingInfo Recording::info() const {
+  const std::scoped_lock lock(mutex_);
+  return info_at(head_);
+}
+
+pb::RecordingInfo Recording::info_at(const Head& head) const {
+  const Summary& summary = head.summary;
+  pb::RecordingInfo info = about_;
+  info.set_live(head.live);
+  if (summary.ended != Ended::not_yet) info.set_ended(summary.ended == Ended::clean ? "clean" : "abrupt");
+  info.set_time(to_seconds(summary.time));
+  info.set_frame(summary.frame);
+  info.set_position(summary.position);
+  info.set_transitions(summary.transitions);
+  info.set_dropped(summary.dropped);
+  info.set_dropped_transitions(summary.dropped_transitions);
+  info.set_machines(summary.machines);
+  info.set_bytes(head.bytes);
+  return info;
+}
+
+void Recording::set_live(bool live) {
+  change([&](Head& head) { head.live = live; });
+}
+
+void Recording::add_note(const Note& note) {
+  file_.add_note(note);
+  const std::int64_t count = file_.note_count();
+  change([&](Head& head) { head.notes = std::max(head.notes, count); });
+}
+
+std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog) {
+  if (health(entry.number) == Health::damaged) return nullptr;
+  auto records = unless_damaged(blocks_, entry.records,
+                                [&] { return unpack_records(file_.part(entry.records), entry, catalog); });
+  if (records && (records->first != entry.first || records->end() != entry.end)) records = nullptr;
+  const std::scoped_lock lock(mutex_);
+  if (!records && health_.size() <= entry.number) health_.resize(entry.number + 1, Health::intact);
+  if (entry.number < health_.size()) health_[entry.number] = records ? Health::intact : Health::damaged;
+  any_damage_ = any_damage_ || !records;
+  return records;
+}
+
+std::shared_ptr<const model::Machines> Recording::keyframe(const Entry& entry, const model::Catalog& catalog) {
+  auto states = unless_damaged(keyframes_, entry.keyframe, [&] {
+    return unpack_keyframe(file_.part(entry.keyframe), catalog, [&](PartId page) { return file_.part(page); });
+  });
+  return states && states->position == entry.end ? states : nullptr;
+}
+
+std::shared_ptr<const LifeChanges> Recording::lives(const Entry& entry, const model::Catalog& catalog) {
+  return unless_damaged(lives_, entry.lives, [&] { return unpack_lives(file_.part(entry.lives), catalog); });
+}
+
+Recording::Health Recording::health(std::size_t block) const {
+  const std::scoped_lock lock(mutex_);
+  return block < health_.size() ? health_[block] : Health::intact;
+}
+
+bool Recording::any_damage() const {
+  const std::scoped_lock lock(mutex_);
+  return any_damage_;
+}
+
+View open_file(const std::filesystem::path& path) { return Recording::open(path, Access::read)->view(); }
+
+}  // namespace statescope::store
