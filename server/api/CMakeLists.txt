@@ -1,2 +1,2 @@
 # The table of methods is apart from the server, for clients.
-statescope_library(statescope_methods SOURCES methods.cpp PUBLIC statescope_proto PRIVATE statescope_model)
+statescope_library(statescope_methods SOURCES methods.cpp PUBLIC statescope_json)

@@ -6,6 +6,7 @@
 #include <string_view>
 
 #include "proto/pb.hpp"
+#include "server/ingest/json.hpp"
 
 namespace statescope::api {
 
@@ -27,9 +28,7 @@ struct Method {
 
 [[nodiscard]] int http_status(pb::Error::Code code);
 
-// Protobuf's JSON mapping as the server writes it: with false, zero and empty fields.
-[[nodiscard]] std::string to_json(const google::protobuf::Message& message);
-// Blank text is an empty message. Throws Error for wrong JSON or an unknown field.
-void from_json(std::string_view json, google::protobuf::Message& into);
+using ingest::from_json;
+using ingest::to_json;
 
 }  // namespace statescope::api

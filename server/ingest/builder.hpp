@@ -14,6 +14,8 @@ namespace statescope::ingest {
 
 class Reports;
 
+// Such an id is also safe as a file's name.
+[[nodiscard]] bool is_recording_id(std::string_view id);
 // Throws model::Malformed if the server cannot record the game that says this.
 void check_hello(const pb::Hello& hello);
 
@@ -50,13 +52,16 @@ class Builder {
  private:
   void take_report(const pb::Report& report);
   void take_goodbye(const pb::Goodbye& goodbye);
+  void append(const model::Records& records);
   void expect_no_reports() const;
+  void expect_not_ended() const;
 
   store::Writer writer_;
   pb::GameMessage message_;
   model::Records batch_;
   model::SnapshotReader snapshot_;
   std::unique_ptr<Reports> reports_;
+  bool said_goodbye_ = false;
 };
 
 }  // namespace statescope::ingest

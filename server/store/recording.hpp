@@ -29,6 +29,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] pb::RecordingInfo info() const;
   [[nodiscard]] Summary summary() const;
 
+  // Lists it under another id. Only before it is shared between threads.
+  void set_id(const std::string& id) { about_.set_id(id); }
   void set_live(bool live);
   void add_note(const Note& note);
   // Writes all that is committed as a closed recording.

@@ -1,0 +1,181 @@
+#include "server/ingest/builder.hpp"
+
+#include <algorithm>
+#include <chrono>
+
+#include "model/catalog_wire.hpp"
+#include "model/wire.hpp"
+#include "server/ingest/reports.hpp"
+#include "server/store/recording.hpp"
+
+namespace statescope::ingest {
+namespace {
+
+using model::Malformed;
+
+// Positions stay exact in SQLite and in a JavaScript number.
+constexpr model::Position max_position = model::Position{1} << 53U;
+
+std::shared_ptr<store::Recording> create(const std::filesystem::path& path, pb::Hello hello) {
+  // Recordings are passed around.
+  hello.clear_token();
+  if (hello.started() == 0) hello.set_started(wall_clock().count());
+  return store::Recording::create(path, hello.SerializeAsString());
+}
+
+std::string_view last_field(std::string_view message, std::uint32_t tag) {
+  std::string_view found;
+  model::wire::read(message, [&](model::wire::Field& field) {
+    if (field.tag() == tag) found = field.bytes();
+  });
+  return found;
+}
+
+void expect_no_hole(model::Position first, model::Position next) {
+  if (first <= next) return;
+  throw Malformed("records start at position " + std::to_string(first) + ", but the next is " +
+                  std::to_string(next) + "; send those between, or a snapshot");
+}
+
+}  // namespace
+
+bool is_recording_id(std::string_view id) {
+  return id.size() >= 8 && id.size() <= 64 &&
+         id.find_first_not_of("abcdefghijklmnopqrstuvwxyz0123456789-") == std::string_view::npos;
+}
+
+void check_hello(const pb::Hello& hello) {
+  if (hello.protocol() != model::protocol_version) {
+    throw Malformed("Hello.protocol is " + std::to_string(hello.protocol()) + ", but this server speaks " +
+                    std::to_string(model::protocol_version) + "; use matching versions of Statescope");
+  }
+  if (!is_recording_id(hello.recording())) throw Malformed("Hello.recording must be 8 to 64 of a-z, 0-9 and -");
+  const auto too_long = [](const std::string& text) { return text.size() > model::max_text_bytes; };
+  if (too_long(hello.game()) || too_long(hello.build()) || hello.tags_size() > 64 ||
+      std::ranges::any_of(hello.tags(), [&](const auto& tag) { return too_long(tag.first) || too_long(tag.second); })) {
+    throw Malformed("a Hello has at most 64 tags, and texts of at most 1,024 bytes");
+  }
+}
+
+Builder::Builder(const std::filesystem::path& path, const pb::Hello& hello, store::Sizes sizes)
+    : Builder(create(path, hello), sizes) {}
+
+Builder::Builder(std::shared_ptr<store::Recording> recording, store::Sizes sizes)
+    : writer_(std::move(recording), sizes) {}
+
+Builder::~Builder() = default;
+
+const pb::GameMessage& Builder::take(std::string_view message) {
+  if (!message_.ParseFromArray(message.data(), static_cast<int>(message.size()))) {
+    throw Malformed("not a GameMessage in protobuf with UTF-8 text; send JSON in text frames");
+  }
+  switch (const auto kind = message_.message_case()) {
+    case pb::GameMessage::kCatalog:
+      take_catalog(last_field(message, kind));
+      break;
+    case pb::GameMessage::kBatch:
+      model::decode_batch(last_field(message, kind), batch_);
+      take_records(batch_);
+      break;
+    case pb::GameMessage::kSnapshot:
+      take_snapshot(last_field(message, kind));
+      break;
+    case pb::GameMessage::kReport:
+      take_report(message_.report());
+      break;
+    case pb::GameMessage::kGoodbye:
+      take_goodbye(message_.goodbye());
+      break;
+    case pb::GameMessage::MESSAGE_NOT_SET:
+      if (message_.clock() == 0) throw Malformed("the GameMessage is empty");
+      break;
+    default:
+      break;
+  }
+  return message_;
+}
+
+void Builder::take_catalog(std::string_view catalog) {
+  expect_no_reports();
+  model::Catalog grown = writer_.catalog();
+  if (!model::merge_catalog(grown, catalog)) return;
+  expect_not_ended();
+  writer_.extend_catalog(std::move(grown), catalog);
+}
+
+void Builder::take_snapshot(std::string_view snapshot) {
+  expect_no_reports();
+  if (!snapshot_.take(writer_.catalog(), snapshot)) return;
+  model::Machines after = std::exchange(snapshot_.machines(), {});
+  const model::Machines& before = writer_.states();
+  if (after.position <= before.position) return;
+  expect_not_ended();
+  if (after.position > max_position) throw Malformed("the snapshot's position is out of range");
+  if (after.time < before.time) throw Malformed("the snapshot's time is before that of the last record");
+  after.transitions =
+      std::clamp(after.transitions, before.transitions, before.transitions + (after.position - before.position));
+  writer_.skip_to(std::move(after));
+}
+
+void Builder::take_records(const model::Records& records) {
+  expect_no_reports();
+  append(records);
+}
+
+void Builder::append(const model::Records& records) {
+  const model::Position next = writer_.states().position;
+  expect_no_hole(records.first, next);
+  if (records.end() < next) return;
+  const std::uint32_t begin = next - records.first;
+  if (begin < records.size()) {
+    expect_not_ended();
+    writer_.states().check(writer_.catalog(), records, begin);
+  }
+  writer_.append(records, begin);
+}
+
+void Builder::take_report(const pb::Report& report) {
+  if (!writer_.summary().by_name && (writer_.catalog().step_count() != 0 || writer_.catalog().chart_count() != 0)) {
+    throw Malformed("this recording uses Catalog and Batch, so it cannot take a Report");
+  }
+  const model::Position next = writer_.states().position;
+  const model::Position first = report.has_position() ? report.position() : next;
+  expect_no_hole(first, next);
+  if (next - first >= static_cast<std::size_t>(report.entries_size())) return;
+  expect_not_ended();
+
+  // If the report is wrong its tables are thrown away, and made again from the recording.
+  std::unique_ptr<Reports> reports = reports_ ? std::move(reports_) : std::make_unique<Reports>(view());
+  Reports::Result result = reports->translate(report, static_cast<int>(next - first), writer_);
+  reports_ = std::move(reports);
+  writer_.mark_by_name();
+  if (result.catalog) writer_.extend_catalog(std::move(*result.catalog), result.definitions);
+  writer_.append(result.records, 0);
+}
+
+void Builder::take_goodbye(const pb::Goodbye& goodbye) {
+  const model::Position next = writer_.states().position;
+  if (goodbye.position() > next) {
+    throw Malformed("Goodbye is after " + std::to_string(goodbye.position()) + " records, but only " +
+                    std::to_string(next) + " have arrived");
+  }
+  said_goodbye_ = true;
+}
+
+void Builder::expect_no_reports() const {
+  if (writer_.summary().by_name) throw Malformed("this recording uses Report, so it cannot take Catalog or Batch");
+}
+
+void Builder::expect_not_ended() const {
+  if (said_goodbye_ || writer_.summary().ended == store::Ended::clean) {
+    throw Malformed("this recording has ended; give each run a new recording id");
+  }
+}
+
+void Builder::add_note(const store::Note& note) { writer_.recording()->add_note(note); }
+
+void Builder::close() { writer_.close(said_goodbye_ ? store::Ended::clean : store::Ended::abrupt); }
+
+store::View Builder::view() const { return writer_.recording()->view(); }
+
+}  // namespace statescope::ingest

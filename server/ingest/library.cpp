@@ -1,0 +1,288 @@
+#include "server/ingest/library.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+#include "model/names.hpp"
+#include "server/store/file_check.hpp"
+#include "server/store/recording.hpp"
+
+namespace statescope::ingest {
+namespace {
+
+namespace fs = std::filesystem;
+using store::Access;
+using store::Recording;
+
+constexpr std::size_t kept_open = 4;
+
+bool newer(const pb::RecordingInfo& a, const pb::RecordingInfo& b) {
+  return a.started() != b.started() ? a.started() > b.started() : a.id() < b.id();
+}
+
+void expect_writable(Access access, const fs::path& path) {
+  if (access == Access::write) return;
+  throw Error::conflict(path.string() + " was opened for reading, and is never changed; upload it to a server");
+}
+
+}  // namespace
+
+Library::Library(const fs::path& folder, const std::vector<fs::path>& files, Clock::duration grace,
+                 Changes& changes)
+    : grace_(grace), changes_(changes), version_(store::next_version()) {
+  if (!folder.empty()) {
+    for (const fs::path& path : folder_.emplace(folder).recordings()) {
+      try {
+        Item& item = add(path, Access::write);
+        if (!item.info.has_ended() || store::check_file(path, path.string()) != store::Journal::closed) {
+          item.close_at = Clock::now() + grace_;
+        }
+      } catch (const Error& error) {
+        spdlog::warn("skipped a file: {}", error.what());
+      }
+    }
+  }
+  for (const fs::path& path : files) add(path, Access::read);
+  closer_ = std::jthread([this](const std::stop_token& stop) { close_when_due(stop); });
+}
+
+Library::~Library() {
+  closer_ = {};
+  std::unique_lock lock(mutex_);
+  for (auto& [id, item] : items_) {
+    if (item.close_at) close(item, lock);
+  }
+}
+
+const Folder& Library::folder() const {
+  if (!folder_) throw Error::conflict("this server only shows files; start one with: statescope serve");
+  return *folder_;
+}
+
+fs::path Library::draft_folder() const { return folder_ ? folder_->path() : fs::temp_directory_path(); }
+
+// Two files may hold one recording, such as a download taken early and one taken late.
+std::string Library::free_id(const std::string& wanted) const {
+  const std::string base = is_recording_id(wanted) ? wanted : "recording";
+  std::string id = base;
+  for (int copy = 2; items_.contains(id); ++copy) id = base.substr(0, 56) + "-" + std::to_string(copy);
+  return id;
+}
+
+Library::Item& Library::add(const fs::path& path, Access access) {
+  pb::RecordingInfo info = Recording::open(path, access)->info();
+  const std::string stem = path.stem().string();
+  info.set_id(free_id(is_recording_id(stem) && stem.starts_with(info.id().substr(0, 56)) ? stem : info.id()));
+  return items_[info.id()] = {.path = path, .access = access, .info = info};
+}
+
+void Library::announce() {
+  version_ = store::next_version();
+  changes_.announce();
+}
+
+std::vector<pb::RecordingInfo> Library::list() {
+  std::vector<pb::RecordingInfo> infos;
+  const std::scoped_lock lock(mutex_);
+  for (auto& [id, item] : items_) {
+    if (const auto recording = item.recording.lock()) item.info = recording->info();
+    infos.push_back(item.info);
+  }
+  std::ranges::sort(infos, newer);
+  return infos;
+}
+
+Library::Item& Library::item_for(std::string_view typed) {
+  if (items_.empty()) throw Error::not_found("there is no recording yet; run a game that uses Statescope");
+  if (typed.empty()) {
+    return std::ranges::min_element(items_, newer, [](const auto& row) -> auto& { return row.second.info; })->second;
+  }
+  const std::string id = model::lower_case(typed);
+  const auto found = items_.lower_bound(id);
+  if (found == items_.end() || !found->first.starts_with(id)) {
+    throw Error::not_found("no recording \"" + model::repaired(typed, 80) + "\"; list them with: statescope ls");
+  }
+  const auto next = std::next(found);
+  if (found->first != id && next != items_.end() && next->first.starts_with(id)) {
+    throw Error::conflict("\"" + id + "\" could mean " + found->first + " or " + next->first + "; give more of the id");
+  }
+  return found->second;
+}
+
+std::shared_ptr<Recording> Library::open(Item& item) {
+  auto recording = item.recording.lock();
+  if (!recording) {
+    recording = Recording::open(item.path, item.access);
+    recording->set_id(item.info.id());
+    item.recording = recording;
+  }
+  std::erase(recent_, recording);
+  recent_.push_front(recording);
+  if (recent_.size() > kept_open) recent_.pop_back();
+  return recording;
+}
+
+void Library::forget_open(Item& item) {
+  std::erase(recent_, item.recording.lock());
+  item.builder.reset();
+  item.recording.reset();
+}
+
+std::shared_ptr<Recording> Library::find(std::string_view id) {
+  const std::scoped_lock lock(mutex_);
+  return open(item_for(id));
+}
+
+void Library::add_note(std::string_view id, const store::Note& note) {
+  std::unique_lock lock(mutex_);
+  Item& item = item_for(id);
+  expect_writable(item.access, item.path);
+  const auto recording = open(item);
+  lock.unlock();
+  recording->add_note(note);
+  changes_.announce();
+}
+
+pb::RecordingInfo Library::remove(std::string_view id) {
+  if (id.empty()) throw Error::invalid("name the recording to remove; list them with: statescope ls");
+  std::unique_lock lock(mutex_);
+  // One that is being closed is free in a moment.
+  released_.wait(lock, [&] { return !item_for(id).evict || !item_for(id).close_at; });
+  Item& item = item_for(id);
+  expect_writable(item.access, item.path);
+  if (item.evict) throw Error::conflict("recording " + item.info.id() + " is live; stop its game first");
+  pb::RecordingInfo info = item.info;
+  forget_open(item);
+  store::remove_file(item.path);
+  if (fs::exists(item.path)) throw Error::conflict("cannot remove " + item.path.string() + "; check its permissions");
+  items_.erase(info.id());
+  announce();
+  return info;
+}
+
+pb::RecordingInfo Library::adopt(const Draft& upload) {
+  const auto [identity, info, notes] = [&] {
+    const store::View view = Recording::open(upload.path(), Access::read, "the uploaded file")->view();
+    return std::tuple(view.identity(), view.info(), view.notes().size());
+  }();
+  const std::scoped_lock lock(mutex_);
+  if (const auto same = items_.find(info.id()); same != items_.end()) {
+    const store::View known = open(same->second)->view();
+    if (known.identity() == identity && known.end() == info.position() && known.notes().size() == notes) {
+      return known.info();
+    }
+  }
+  const fs::path path = folder().file_of(free_id(info.id()));
+  if (fs::exists(path)) throw Error::conflict(path.string() + " is in the way; move it, and upload again");
+  fs::rename(upload.path(), path);
+  Item& item = add(path, Access::write);
+  if (!item.info.has_ended()) item.close_at = Clock::now();
+  released_.notify_all();
+  announce();
+  return item.info;
+}
+
+std::unique_ptr<Library::Lease> Library::lease(const pb::Hello& hello, std::function<void()> evict) {
+  check_hello(hello);
+  const std::string& id = hello.recording();
+  const fs::path path = folder().file_of(id);
+  std::unique_lock lock(mutex_);
+  for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
+    if (known->second.info.game() != hello.game() || known->second.access == Access::read) {
+      throw model::Malformed("that recording id is another game's; give each run a new, random one");
+    }
+    if (!known->second.evict) break;
+    known->second.evict();
+    released_.wait(lock);
+  }
+  if (!items_.contains(id)) {
+    if (fs::exists(path)) throw Error::conflict("a file that cannot be read is in the way: " + path.string());
+    auto builder = std::make_unique<Builder>(path, hello);
+    const auto& recording = builder->writer().recording();
+    items_[id] = {.path = path, .info = recording->info(), .recording = recording, .builder = std::move(builder)};
+  }
+  Item& item = items_[id];
+  if (!item.builder) item.builder = std::make_unique<Builder>(open(item));
+  item.evict = std::move(evict);
+  item.close_at.reset();
+  item.builder->writer().recording()->set_live(true);
+  announce();
+  return std::make_unique<Lease>(*this, item);
+}
+
+Builder& Library::Lease::builder() const { return *item_.builder; }
+
+void Library::Lease::close() {
+  item_.builder->close();
+  const std::scoped_lock lock(library_.mutex_);
+  item_.info = item_.builder->writer().recording()->info();
+  item_.builder.reset();
+  release();
+}
+
+void Library::Lease::abandon() {
+  const std::scoped_lock lock(library_.mutex_);
+  if (!held_) return;
+  item_.builder->writer().recording()->set_live(false);
+  item_.info.set_live(false);
+  library_.forget_open(item_);
+  item_.close_at = Clock::now() + library_.grace_;
+  release();
+}
+
+Library::Lease::~Lease() {
+  const std::scoped_lock lock(library_.mutex_);
+  if (!held_) return;
+  item_.builder->writer().recording()->set_live(false);
+  item_.info = item_.builder->writer().recording()->info();
+  item_.close_at = Clock::now() + library_.grace_;
+  release();
+}
+
+void Library::Lease::release() {
+  held_ = false;
+  item_.evict = nullptr;
+  library_.released_.notify_all();
+  library_.announce();
+}
+
+void Library::close_when_due(const std::stop_token& stop) {
+  std::unique_lock lock(mutex_);
+  while (!stop.stop_requested()) {
+    Item* next = nullptr;
+    for (auto& [id, item] : items_) {
+      if (item.close_at && (next == nullptr || *item.close_at < *next->close_at)) next = &item;
+    }
+    const Clock::time_point due = next == nullptr ? Clock::time_point::max() : *next->close_at;
+    if (next != nullptr && due <= Clock::now()) {
+      close(*next, lock);
+    } else {
+      released_.wait_until(lock, stop, due, [&, seen = version()] { return version() != seen; });
+    }
+  }
+}
+
+void Library::close(Item& item, std::unique_lock<std::mutex>& lock) {
+  item.evict = [] {};
+  try {
+    const auto recording = open(item);
+    lock.unlock();
+    if (!item.builder) item.builder = std::make_unique<Builder>(recording);
+    item.builder->close();
+    lock.lock();
+    item.info = recording->info();
+    item.builder.reset();
+    spdlog::info("closed recording {}, whose game left without a goodbye", item.info.id());
+  } catch (const std::exception& failure) {
+    if (!lock) lock.lock();
+    forget_open(item);
+    spdlog::error("cannot close recording {}: {}", item.info.id(), failure.what());
+  }
+  item.evict = nullptr;
+  item.close_at.reset();
+  released_.notify_all();
+  announce();
+}
+
+}  // namespace statescope::ingest
