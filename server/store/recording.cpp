@@ -47,9 +47,6 @@ std::shared_ptr<Recording> Recording::open(const std::filesystem::path& path, Ac
   } catch (const model::Malformed& wrong) {
     throw Error::bad_file(shown + " is damaged (" + wrong.what() + "); get another copy of it");
   }
-  // Nothing can resume a file that is only read.
-  Ended& ended = recording->head_.summary.ended;
-  if (access == Access::read && ended == Ended::not_yet) ended = Ended::abrupt;
   return recording;
 }
 
