@@ -247,7 +247,7 @@ ValueId Reports::value_id(ChartId chart, const Entry& entry) {
 
 StepId Reports::step_id(Step step) {
   // As the catalog fills it in, so that the steps of a resumed recording are found again.
-  step.kept = catalog().chart(step.chart).above_both(step.from, step.to);
+  step.kept = step.kind == Kind::began ? StateId{} : catalog().chart(step.chart).above_both(step.from, step.to);
   return intern(steps_, step, [&] {
     const StepId id = growing().add_step(step);
     result_.definitions += model::encode_step(catalog(), id);
