@@ -1,0 +1,4 @@
+export * from "../gen/statescope/v1/api_pb";
+export * from "../gen/statescope/v1/catalog_pb";
+export * from "../gen/statescope/v1/control_pb";
+export * from "../gen/statescope/v1/query_pb";

@@ -1,0 +1,26 @@
+const EXAMPLE = `#include <statescope/statescope.hpp>
+
+statescope::Scope scope({.game = "city", .allow_control = true});
+statescope::Machine light(scope, chart, crossing, "north");
+while (running) {
+  scope.frame(dt);
+  light.update(dt);
+}`;
+
+/** Shown while no game is connected. */
+export function Connect() {
+  return (
+    <section className="connect" aria-label="Connect a game">
+      <div>
+        <h2>Connect a game</h2>
+        <p>No game is connected. One appears here as soon as it starts, with every machine in it.</p>
+        <p>To see one now, run an example:</p>
+        <pre>{`STATESCOPE_URL=${location.origin} \\\n  build/bin/traffic_light`}</pre>
+      </div>
+      <div>
+        <p>In your own game, link the library and add a scope:</p>
+        <pre>{EXAMPLE}</pre>
+      </div>
+    </section>
+  );
+}

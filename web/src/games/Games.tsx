@@ -1,0 +1,135 @@
+import { Download, Trash2, Upload } from "lucide-react";
+import { useRef, useState } from "react";
+import { call } from "../api/connection";
+import { downloadUrl } from "../api/files";
+import type { RecordingInfo } from "../api/schema";
+import { Dialog, IconButton, Problem } from "../ui/parts";
+import { recordingsFeed } from "../view/feeds";
+import { formatBytes, formatCompact, formatDuration, plural } from "../view/format";
+import { useStore } from "../view/store";
+import { formatView } from "../view/view";
+import { Connect } from "./Connect";
+import { openFile } from "./DropTarget";
+
+const PAGE = 100;
+const started = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
+
+export function Labels({ info }: { info: RecordingInfo }) {
+  return (
+    <span className="labels">
+      {info.build && <span className="label">build {info.build}</span>}
+      {Object.entries(info.tags)
+        .sort()
+        .map(([name, value]) => (
+          <span className="label" key={name}>
+            {name}: {value}
+          </span>
+        ))}
+    </span>
+  );
+}
+
+function Row({ info, onDelete }: { info: RecordingInfo; onDelete(): void }) {
+  const over =
+    info.ended === undefined ? "Disconnected" : info.ended === "clean" ? "Ended" : "Ended abruptly";
+  return (
+    <li>
+      <div className="recording-name">
+        <a href={formatView({ recording: info.id })}>{info.game}</a>
+        <span className={info.live ? "pill good" : "pill"}>{info.live ? "Live" : over}</span>
+        <Labels info={info} />
+      </div>
+      <div className="recording-facts">
+        <span>{started.format(info.started * 1000)}</span>
+        <span>{formatDuration(info.time)}</span>
+        <span>{formatCompact(info.transitions)} transitions</span>
+        {info.dropped > 0n && <span className="warn">{plural(info.dropped, "record")} dropped</span>}
+        <span>{formatBytes(info.bytes)}</span>
+        <code>{info.id.slice(0, 8)}</code>
+      </div>
+      <a
+        className="icon"
+        href={downloadUrl(info.id)}
+        download
+        title="Download"
+        aria-label={`Download ${info.game}`}
+      >
+        <Download />
+      </a>
+      <IconButton
+        icon={Trash2}
+        label={`Delete ${info.game}`}
+        title={info.live ? "A live recording cannot be deleted. Stop its game first." : "Delete"}
+        disabled={info.live}
+        onClick={onDelete}
+      />
+    </li>
+  );
+}
+
+function ConfirmDelete({ info, onClose }: { info: RecordingInfo; onClose(): void }) {
+  const [problem, setProblem] = useState<string>();
+  async function remove() {
+    const { error } = await call("remove", { recording: info.id });
+    if (error) setProblem(error);
+    else onClose();
+  }
+  return (
+    <Dialog title="Delete this recording?" onClose={onClose}>
+      <p>
+        The run of <strong>{info.game}</strong> from {started.format(info.started * 1000)} is removed from the
+        server's disk. This cannot be undone.
+      </p>
+      <Problem>{problem}</Problem>
+      <div className="row end">
+        <button type="button" onClick={onClose}>
+          Keep
+        </button>
+        <button type="button" className="danger" onClick={remove}>
+          Delete
+        </button>
+      </div>
+    </Dialog>
+  );
+}
+
+export function Games() {
+  const { data, error } = useStore(recordingsFeed);
+  const [doomed, setDoomed] = useState<RecordingInfo>();
+  const [shown, setShown] = useState(PAGE);
+  const picker = useRef<HTMLInputElement>(null);
+  const all = data?.recordings.toSorted((one, other) => Number(other.live) - Number(one.live)) ?? [];
+  return (
+    <div className="games">
+      {data && !all[0]?.live && <Connect />}
+      <div className="row spread">
+        <h2>Recordings</h2>
+        <button type="button" onClick={() => picker.current?.click()}>
+          <Upload /> Open a file
+        </button>
+        <input
+          ref={picker}
+          type="file"
+          hidden
+          onChange={({ target }) => {
+            openFile(target.files?.[0]);
+            target.value = "";
+          }}
+        />
+      </div>
+      <Problem>{error}</Problem>
+      <ul className="recordings" aria-label="Recordings">
+        {all.slice(0, shown).map((info) => (
+          <Row key={info.id} info={info} onDelete={() => setDoomed(info)} />
+        ))}
+      </ul>
+      {all.length > shown && (
+        <button type="button" onClick={() => setShown(shown + PAGE)}>
+          Show older recordings
+        </button>
+      )}
+      <p className="hint">Drop a .statescope file anywhere on the page to open it.</p>
+      {doomed && <ConfirmDelete info={doomed} onClose={() => setDoomed(undefined)} />}
+    </div>
+  );
+}

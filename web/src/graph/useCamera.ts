@@ -1,0 +1,93 @@
+import { type RefObject, useLayoutEffect, useRef } from "react";
+import type { Point } from "../ui/useGestures";
+import type { Size } from "../ui/useSize";
+import { centre, type Layout, type Rect } from "./geometry";
+
+const MARGIN = 16;
+/** Names can be read from this scale up. */
+const READABLE = 0.62;
+const LARGEST_FIT = 1.35;
+const SCALES = { least: 0.03, most: 4 };
+
+/**
+ * Pans and zooms the drawing without rendering it again. Until the user does either, it fits a new
+ * `scene`; a chart too large to read whole is shown about `focus`, which is kept in sight.
+ */
+export function useCamera(
+  world: RefObject<SVGGElement | null>,
+  pane: Size,
+  scene: string,
+  layout: Layout | undefined,
+  focus: Rect | undefined,
+) {
+  const camera = useRef({ x: 0, y: 0, scale: 1, scene: "", steered: false }).current;
+  const move = (x: number, y: number, scale: number) => {
+    Object.assign(camera, { x, y, scale });
+    world.current?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+  };
+  const inSight = ({ x, y, width, height }: Rect) =>
+    x * camera.scale + camera.x >= 0 &&
+    y * camera.scale + camera.y >= 0 &&
+    (x + width) * camera.scale + camera.x <= pane.width &&
+    (y + height) * camera.scale + camera.y <= pane.height;
+
+  function frame(leastScale: number, about: Rect | undefined) {
+    if (!layout) return;
+    const whole = Math.min(
+      (pane.width - MARGIN) / layout.width,
+      (pane.height - MARGIN) / layout.height,
+      LARGEST_FIT,
+    );
+    const scale = Math.max(whole, leastScale);
+    const middle = about ? centre(about) : { x: 0, y: 0 };
+    const offset = (room: number, length: number, at: number) =>
+      length * scale <= room
+        ? (room - length * scale) / 2
+        : Math.min(0, Math.max(room - length * scale, room / 2 - at * scale));
+    move(offset(pane.width, layout.width, middle.x), offset(pane.height, layout.height, middle.y), scale);
+  }
+
+  useLayoutEffect(() => {
+    if (!layout || pane.width === 0) return;
+    const sized = `${scene} ${pane.width} ${pane.height}`;
+    if (!camera.scene.startsWith(`${scene} `)) camera.steered = false;
+    const spilt = !inSight(
+      camera.scale > READABLE ? { x: 0, y: 0, ...layout } : (focus ?? { x: 0, y: 0, width: 0, height: 0 }),
+    );
+    if (!camera.steered && (camera.scene !== sized || spilt)) frame(READABLE, focus);
+    else move(camera.x, camera.y, camera.scale);
+    camera.scene = sized;
+  });
+
+  const pan = (by: Point) => {
+    camera.steered = true;
+    move(camera.x + by.x, camera.y + by.y, camera.scale);
+  };
+  return {
+    pan,
+    zoom(factor: number, at: Point = { x: pane.width / 2, y: pane.height / 2 }) {
+      const scale = Math.min(Math.max(camera.scale * factor, SCALES.least), SCALES.most);
+      const grown = scale / camera.scale;
+      camera.steered = true;
+      move(at.x - (at.x - camera.x) * grown, at.y - (at.y - camera.y) * grown, scale);
+    },
+    fit() {
+      camera.steered = true;
+      frame(SCALES.least, undefined);
+    },
+    /** Goes back to following the active state. */
+    follow() {
+      camera.steered = false;
+      frame(READABLE, focus);
+    },
+    /** Brings what the keyboard has reached into sight. */
+    reveal(rect: Rect) {
+      if (inSight(rect)) return;
+      const { x, y } = centre(rect);
+      pan({
+        x: pane.width / 2 - x * camera.scale - camera.x,
+        y: pane.height / 2 - y * camera.scale - camera.y,
+      });
+    },
+  };
+}

@@ -1,0 +1,40 @@
+import ELK from "elkjs/lib/elk-api";
+import workerUrl from "elkjs/lib/elk-worker.min.js?url";
+import { useEffect, useRef, useState } from "react";
+import type { Size } from "../ui/useSize";
+import { arrange } from "./arrange";
+import type { Diagram } from "./diagram";
+import { extend } from "./extend";
+import type { Layout } from "./geometry";
+
+const MOST_KEPT = 32;
+
+const elk = new ELK({ workerFactory: () => new Worker(workerUrl) });
+
+/**
+ * The diagram's layout. `name` stands for a chart and its collapsed states: each is arranged once,
+ * and from then on only extended, until `tidy` is called.
+ */
+export function useLayout(name: string, diagram: Diagram | undefined, pane: Size) {
+  const [layouts] = useState(() => new Map<string, Layout>());
+  const [arranged, setArranged] = useState(0);
+  const arranging = useRef(new Set<string>());
+
+  async function tidy() {
+    if (!diagram || pane.width === 0 || arranging.current.has(name)) return;
+    arranging.current.add(name);
+    const layout = await arrange(elk, diagram, pane);
+    arranging.current.delete(name);
+    layouts.set(name, layout);
+    for (const oldest of [...layouts.keys()].slice(0, -MOST_KEPT)) layouts.delete(oldest);
+    setArranged((count) => count + 1);
+  }
+  useEffect(() => {
+    if (!layouts.has(name)) tidy();
+  });
+
+  const kept = layouts.get(name);
+  const layout = kept && diagram && extend(kept, diagram);
+  if (layout) layouts.set(name, layout);
+  return { layout, tidy, arranged };
+}

@@ -1,0 +1,17 @@
+import { createRoot } from "react-dom/client";
+import { connect } from "./api/connection";
+import { App } from "./shell/App";
+import { bindViewToUrl } from "./view/navigation";
+import "./styles/theme.css";
+import "./styles/controls.css";
+import "./styles/shell.css";
+import "./styles/games.css";
+import "./styles/lists.css";
+import "./styles/graph.css";
+import "./styles/timeline.css";
+import "./styles/side.css";
+import "./styles/phone.css";
+
+bindViewToUrl();
+connect();
+createRoot(document.getElementById("root") as HTMLElement).render(<App />);

@@ -1,0 +1,68 @@
+import { useEffect } from "react";
+import { Kind } from "../api/schema";
+import { Pace, useFeed } from "../api/useQuery";
+import { selectChart, selectMachine } from "../view/actions";
+import * as feeds from "../view/feeds";
+import { useView } from "../view/navigation";
+import { useStore } from "../view/store";
+
+/** With more machines than this, a recording opens on the whole chart instead of on its first machine. */
+const CROWD = 100;
+
+/** Keeps the shared answers current for the open recording, the selection and the cursor. */
+export function Feeds() {
+  const recording = feeds.useRecordingId();
+  const machine = useView("machine");
+  const chart = useView("chart");
+  const debugging = useView("page") === undefined;
+  const game = feeds.useGame();
+  const at = feeds.useMoment();
+  const paced = (pace: number) => (at ? undefined : pace);
+  const emptied = useStore(
+    feeds.recordingFeed,
+    ({ data }) => data?.ended !== undefined && data.machines === 0,
+  );
+  const machineId = feeds.useMachine(({ id }) => id);
+  const changes = { kinds: [Kind.BEGAN, Kind.TRANSITION] };
+
+  useFeed(feeds.recordingFeed, "recording", { recording }, Pace.frame);
+  useFeed(feeds.chartsFeed, "charts", { recording }, Pace.slow);
+  useFeed(feeds.pastChartsFeed, "charts", at && { recording, at });
+  useFeed(feeds.momentFeed, "machines", { recording, at, limit: 1 }, paced(Pace.slow));
+  useFeed(feeds.breakpointsFeed, "breakpoints", game ? { game } : undefined, Pace.frame);
+  useFeed(
+    feeds.machineFeed,
+    "machines",
+    machine && debugging ? { recording, at, machines: [machine], limit: 1, values: true } : undefined,
+    paced(Pace.frame),
+  );
+  useFeed(
+    feeds.whyFeed,
+    "why",
+    machineId ? { recording, at, machine: `#${machineId}` } : undefined,
+    paced(Pace.quick),
+  );
+  useFeed(
+    feeds.lastChangeFeed,
+    "records",
+    emptied ? { recording, match: changes, backward: true, limit: 1 } : undefined,
+  );
+
+  const unselected = machine === undefined && chart === undefined;
+  const overview = useStore(feeds.momentFeed, ({ data }) => (unselected ? data : undefined));
+  useEffect(() => {
+    const first = overview?.machines[0];
+    if (!first) return;
+    if ((overview.groups[0]?.machines ?? 0) > CROWD) selectChart(first.chart);
+    else selectMachine(first.id);
+  }, [overview]);
+
+  useEffect(() => {
+    document.title = game ? `${game} · Statescope` : "Statescope";
+    return () => {
+      document.title = "Statescope";
+    };
+  }, [game]);
+
+  return null;
+}
