@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "model/catalog.hpp"
+#include "model/limits.hpp"
 #include "model/records.hpp"
 
 namespace statescope::model {
