@@ -2,6 +2,7 @@
 import type { ELK, ElkExtendedEdge, ElkNode, ElkShape, LayoutOptions } from "elkjs/lib/elk-api";
 import type { Size } from "../ui/useSize";
 import { ANY, type Diagram } from "./diagram";
+import { extend } from "./extend";
 import { boxSize, HEADING_HEIGHT, type Layout, labelSize, PADDING, type Rect } from "./geometry";
 
 const ROOT = -1;
@@ -115,8 +116,8 @@ function fromElk(root: ElkNode): Layout {
 }
 
 /**
- * Lays the diagram out in a few styles, and keeps the one that fills the pane best. If ELK fails at
- * them all, the layout is empty, and `extend` places everything.
+ * Lays the diagram out in a few styles, and keeps the one that fills the pane best. Whatever ELK
+ * fails to place is added as if the chart had just gained it.
  */
 export async function arrange(elk: Pick<ELK, "layout">, diagram: Diagram, pane: Size): Promise<Layout> {
   const aspect = { "elk.aspectRatio": `${pane.width / pane.height}` };
@@ -128,6 +129,8 @@ export async function arrange(elk: Pick<ELK, "layout">, diagram: Diagram, pane: 
   const layouts = attempts.flatMap((attempt) =>
     attempt.status === "fulfilled" ? [fromElk(attempt.value)] : [],
   );
-  const [best] = layouts.sort((one, other) => scale(other) - scale(one));
-  return best ?? { width: 0, height: 0, boxes: new Map(), routes: new Map() };
+  // Wrapping can leave an edge without a route, so it must be clearly better to win.
+  const worth = (layout: Layout) => scale(layout) * (layout.routes.size < diagram.arrows.length ? 0.7 : 1);
+  const [best] = layouts.sort((one, other) => worth(other) - worth(one));
+  return extend(best ?? { width: 0, height: 0, boxes: new Map(), routes: new Map() }, diagram);
 }

@@ -11,8 +11,10 @@ const NARROWEST = 0.002;
 /** The share of the width that is left free after the latest moment. */
 const LEAD = 0.03;
 
+export const wholeSpan = (latest: number) => Math.max(latest, 1) / (1 - LEAD);
+
 export function windowOf(view: Pick<View, "span" | "end" | "time">, latest: number, live: boolean): Window {
-  const span = Math.max(view.span ?? (live ? LIVE_SPAN : Math.max(latest, 1) * (1 + LEAD)), NARROWEST);
+  const span = Math.max(view.span ?? (live ? LIVE_SPAN : wholeSpan(latest)), NARROWEST);
   const following = Math.max(latest + span * LEAD, span);
   const end =
     view.end ??

@@ -2,7 +2,7 @@
 import { call } from "../api/connection";
 import { Kind } from "../api/schema";
 import { logMatch } from "../log/match";
-import { endShowing, type Window, windowOf, zoomed } from "../timeline/window";
+import { endShowing, type Window, wholeSpan, windowOf, zoomed } from "../timeline/window";
 import { latestTime, machineFeed, momentFeed, recordingFeed } from "./feeds";
 import { changeView, view } from "./navigation";
 import { toMicrosecond } from "./view";
@@ -86,5 +86,5 @@ export function panTimeline(widths: number) {
 }
 
 export function fitTimeline() {
-  changeView({ span: Math.max(latestTime(), 1) * 1.03, end: undefined });
+  changeView({ span: wholeSpan(latestTime()), end: undefined });
 }
