@@ -1,0 +1,30 @@
+# The programs of scripts/bench. They are optimised, and no test runs them.
+add_custom_target(benchmarks DEPENDS statescope examples)
+
+function(statescope_benchmark name)
+  cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
+  file(GLOB sources CONFIGURE_DEPENDS ${arg_SOURCES})
+  if(NOT sources)
+    return()
+  endif()
+  add_executable(${name} ${sources})
+  target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
+  target_link_libraries(${name} PRIVATE ${arg_LINK})
+  add_dependencies(benchmarks ${name})
+endfunction()
+
+statescope_benchmark(bench_rows SOURCES rows.cpp LINK statescope_proto statescope_asio SQLite::SQLite3 CLI11::CLI11)
+statescope_benchmark(bench_dispatch SOURCES dispatch*.cpp LINK Statescope::statescope statescope_asio)
+statescope_benchmark(bench_query SOURCES query*.cpp LINK statescope_query statescope_ingest)
+statescope_benchmark(bench_compare SOURCES compare.cpp process.cpp recorders.cpp
+                     LINK protobuf::libprotobuf statescope_asio)
+target_compile_definitions(bench_compare PRIVATE STATESCOPE_PROGRAMS="$<TARGET_FILE_DIR:bench_compare>")
+
+find_package(Tracy CONFIG QUIET)
+if(Tracy_FOUND)
+  # Any other build of Tracy listens on every interface.
+  get_target_property(tracy_options Tracy::TracyClient INTERFACE_COMPILE_DEFINITIONS)
+  if(TRACY_ONLY_LOCALHOST IN_LIST tracy_options AND TRACY_NO_BROADCAST IN_LIST tracy_options)
+    statescope_benchmark(bench_tracy SOURCES tracy_game.cpp LINK Tracy::TracyClient CLI11::CLI11)
+  endif()
+endif()
