@@ -5,7 +5,7 @@ cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
 build_packages=(
   g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
-  libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev
+  libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev
 )
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
 
