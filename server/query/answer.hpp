@@ -13,7 +13,9 @@ namespace statescope::query {
 
 // Answers recording, charts, machines, records, inspect, why, lanes, population, stats and bookmarks. The
 // request's `recording` is not read, and the reply's `id` and `version` are left to the caller. Several
-// threads may call it at once. Throws Error for a wrong request, and Stopped soon after a stop is asked for.
-[[nodiscard]] pb::Reply answer(store::View& view, const pb::Request& request, const std::stop_token& stop);
+// threads may call it at once. Throws Error for a wrong request, and Cancelled soon after a stop is asked
+// for.
+[[nodiscard]] pb::Reply answer(const store::View& view, const pb::Request& request,
+                               const std::stop_token& stop);
 
 }  // namespace statescope::query

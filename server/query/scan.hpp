@@ -47,8 +47,8 @@ using RowVisitor = std::function<bool(const Row&)>;
 
 // Visits each record in the range that matches, oldest first and unfolded, and each gap in the range. With
 // no `kinds`, value records are left out unless a command caused them. Throws as `answer` does.
-void scan(store::View& view, const pb::Match& match, const pb::Range& range, const std::stop_token& stop,
-          const RowVisitor& visit);
+void scan(const store::View& view, const pb::Match& match, const pb::Range& range,
+          const std::stop_token& stop, const RowVisitor& visit);
 
 // The row as clients get it.
 void fill_record(const model::Catalog& catalog, const Row& row, pb::Record& record);

@@ -1,0 +1,194 @@
+// A file's first parts are pages of the section's stamps, and its tag says how many. Then comes a part for
+// each slot. There a record is varints: its distance from the slot's last record, its step with two flags,
+// and its distance in stamps; then, as flagged, its wall offset, and its detail's size and bytes.
+#include "server/query/index.hpp"
+
+#include <protozero/varint.hpp>
+
+#include <array>
+#include <cstring>
+
+#include "model/limits.hpp"
+#include "server/query/cache.hpp"
+
+namespace statescope::query {
+namespace {
+
+using StoredStamp = std::array<std::int64_t, 3>;
+constexpr std::uint32_t page_stamps = 1024;
+constexpr std::uint64_t has_wall_offset = 1;
+constexpr std::uint64_t has_detail = 2;
+constexpr unsigned flag_bits = 2;
+
+class IndexBuilder {
+ public:
+  void add(const model::Records& records) {
+    const Slot highest = std::ranges::max(records.slots);
+    if (highest >= lists_.size()) lists_.resize(highest + 1);
+    auto detail = records.details.begin();
+    std::uint32_t index = 0;
+    for (const model::Stamp& stamp : records.stamps) {
+      for (; index < stamp.end; ++index) {
+        const bool detailed = detail != records.details.end() && detail->index == index;
+        add_record(records, index, detailed ? records.bytes_of(*detail++) : std::string_view());
+      }
+      if (stamps_++ % page_stamps == 0) parts_.emplace_back();
+      const StoredStamp stored{stamp.time.count(), static_cast<std::int64_t>(stamp.frame),
+                               stamp.wall.count()};
+      parts_.back().append(reinterpret_cast<const char*>(stored.data()), sizeof stored);
+    }
+  }
+
+  void write(CacheFile& file) {
+    const auto pages = static_cast<std::uint32_t>(parts_.size());
+    for (List& list : lists_) parts_.push_back(std::move(list.bytes));
+    file.write(parts_, pages);
+  }
+
+ private:
+  struct List {
+    std::string bytes;
+    std::uint32_t offset = 0;
+    std::uint32_t stamp = 0;
+  };
+
+  void add_record(const model::Records& records, std::uint32_t index, std::string_view detail) {
+    List& list = lists_[records.slots[index]];
+    const auto put = [&](std::uint64_t number) {
+      for (; number >= 0x80; number >>= 7U) list.bytes.push_back(static_cast<char>(number | 0x80U));
+      list.bytes.push_back(static_cast<char>(number));
+    };
+    const std::uint32_t wall_offset = records.wall_offsets.empty() ? 0 : records.wall_offsets[index];
+    put(offset_ - list.offset);
+    put(std::uint64_t{records.steps[index]} << flag_bits | (wall_offset != 0 ? has_wall_offset : 0) |
+        (detail.empty() ? 0 : has_detail));
+    put(stamps_ - list.stamp);
+    if (wall_offset != 0) put(wall_offset);
+    if (!detail.empty()) {
+      put(detail.size());
+      list.bytes += detail;
+    }
+    list.offset = offset_++;
+    list.stamp = stamps_;
+  }
+
+  std::vector<List> lists_;
+  std::vector<std::string> parts_;
+  std::uint32_t offset_ = 0;
+  std::uint32_t stamps_ = 0;
+};
+
+bool build_index(const Reader& reader, std::size_t section, CacheFile& file) {
+  if (!file.create()) return false;
+  IndexBuilder builder;
+  for (std::size_t block = section * section_blocks; block < (section + 1) * section_blocks; ++block) {
+    reader.check_stop();
+    const auto records = reader.view.records(block);
+    if (!records || std::ranges::max(records->slots) >= model::max_slots) return false;
+    builder.add(*records);
+  }
+  builder.write(file);
+  return file.open();
+}
+
+struct Entry {
+  std::uint32_t offset = 0;
+  Slot slot = 0;
+  std::uint32_t step = 0;
+  std::uint32_t stamp = 0;
+  std::uint32_t wall_offset = 0;
+  std::string_view detail;
+};
+
+// `offsets` is the window, counted from the section's first record.
+void decode_list(std::string_view list, Slot slot, Window offsets, std::vector<Entry>& entries) {
+  const char* next = list.data();
+  const char* const end = next + list.size();
+  const auto take = [&] { return protozero::decode_varint(&next, end); };
+  for (Entry entry{.slot = slot}; next < end;) {
+    entry.offset += take();
+    const std::uint64_t flagged = take();
+    entry.step = flagged >> flag_bits;
+    entry.stamp += take();
+    entry.wall_offset = (flagged & has_wall_offset) != 0 ? take() : 0;
+    const std::size_t size = (flagged & has_detail) != 0 ? take() : 0;
+    entry.detail = {next, std::min<std::size_t>(size, end - next)};
+    next += entry.detail.size();
+    if (offsets.holds(entry.offset)) entries.push_back(entry);
+  }
+}
+
+// Offsets are distinct and spread thinly, so one pass into buckets leaves little to sort.
+void sort_by_offset(std::vector<Entry>& entries, std::uint64_t offset_limit) {
+  const auto bucket = [&, scale = (entries.size() << 32U) / offset_limit](const Entry& entry) {
+    return (entry.offset * scale) >> 32U;
+  };
+  std::vector<std::uint32_t> ends(entries.size() + 1);
+  for (const Entry& entry : entries) ++ends[bucket(entry) + 1];
+  for (std::size_t i = 1; i < ends.size(); ++i) ends[i] += ends[i - 1];
+  std::vector<Entry> sorted(entries.size());
+  for (const Entry& entry : entries) sorted[ends[bucket(entry)]++] = entry;
+  std::uint32_t begin = 0;
+  for (const std::uint32_t end : ends) {
+    if (end > begin + 1) std::ranges::sort(sorted.begin() + begin, sorted.begin() + end, {}, &Entry::offset);
+    begin = end;
+  }
+  entries = std::move(sorted);
+}
+
+}  // namespace
+
+void Picked::clear() {
+  records.clear(0);
+  positions.clear();
+}
+
+void Picked::add(Position position, Slot slot, std::uint32_t step, const model::Stamp& stamp,
+                 std::uint32_t wall_offset, std::string_view detail) {
+  positions.push_back(position);
+  records.slots.push_back(slot);
+  records.steps.push_back(step);
+  records.wall_offsets.push_back(wall_offset);
+  records.stamp(stamp);
+  if (!detail.empty()) records.add_detail(detail);
+}
+
+bool read_index(const Reader& reader, std::size_t section, std::span<const Slot> slots, Window window,
+                bool build, Picked& into) {
+  CacheFile file(reader.identity, "slots-" + std::to_string(section));
+  if (!file.open() && !(build && build_index(reader, section, file))) return false;
+
+  const Position first = reader.view.block(section * section_blocks).first;
+  const Window offsets{window.first - first, window.end - first};
+  std::vector<std::string> lists(slots.size());
+  std::vector<Entry> entries;
+  std::size_t bytes = 0;
+  for (std::size_t i = 0; i < slots.size(); ++i) {
+    if (!file.read(std::uint64_t{file.tag()} + slots[i], lists[i])) return false;
+    bytes += lists[i].size();
+    if (bytes > std::max<std::size_t>(file.size() / 8, 4096)) return false;
+    decode_list(lists[i], slots[i], offsets, entries);
+  }
+  if (slots.size() > 1) sort_by_offset(entries, offsets.end);
+
+  into.clear();
+  std::string page;
+  std::optional<std::uint32_t> page_number;
+  for (const Entry& entry : entries) {
+    if (const std::uint32_t wanted = entry.stamp / page_stamps; page_number != wanted) {
+      page_number = wanted;
+      if (!file.read(wanted, page)) return false;
+    }
+    StoredStamp stamp;
+    const std::size_t at = entry.stamp % page_stamps * sizeof stamp;
+    if (at + sizeof stamp > page.size() || entry.step - 1 >= reader.catalog.step_count()) return false;
+    std::memcpy(stamp.data(), page.data() + at, sizeof stamp);
+    into.add(
+        first + entry.offset, entry.slot, entry.step,
+        {.time = Micros(stamp[0]), .frame = static_cast<std::uint64_t>(stamp[1]), .wall = Micros(stamp[2])},
+        entry.wall_offset, entry.detail);
+  }
+  return true;
+}
+
+}  // namespace statescope::query

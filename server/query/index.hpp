@@ -1,0 +1,30 @@
+// The by-machine index: a section's records again, grouped by slot, in one file of the cache.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <vector>
+
+#include "server/query/reader.hpp"
+
+namespace statescope::query {
+
+// Section N is the blocks from N times this on, once they are all final.
+inline constexpr std::size_t section_blocks = 8;
+
+// Some of a recording's records, in order. `records.first` means nothing.
+struct Picked {
+  model::Records records;
+  std::vector<Position> positions;
+
+  void clear();
+  void add(Position position, Slot slot, std::uint32_t step, const model::Stamp& stamp,
+           std::uint32_t wall_offset, std::string_view detail);
+};
+
+// Picks the records of these slots that lie in the window, from a section with no gap. A missing index is
+// built if `build`. False if there is none, or if the slots have so many records that the blocks are quicker.
+[[nodiscard]] bool read_index(const Reader& reader, std::size_t section, std::span<const Slot> slots,
+                              Window window, bool build, Picked& into);
+
+}  // namespace statescope::query

@@ -1,0 +1,82 @@
+// What every query starts from: one view of a recording, with times turned into positions.
+#pragma once
+
+#include <algorithm>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+#include "server/error.hpp"
+#include "server/store/view.hpp"
+
+namespace statescope::query {
+
+using model::Position;
+using model::Slot;
+using store::to_seconds;
+
+// The records from `first` up to `end`.
+struct Window {
+  Position first = 0;
+  Position end = 0;
+
+  [[nodiscard]] bool empty() const noexcept { return first >= end; }
+  [[nodiscard]] bool holds(Position position) const noexcept { return position >= first && position < end; }
+  [[nodiscard]] Window cut_to(Window other) const noexcept {
+    return {std::max(first, other.first), std::min(end, other.end)};
+  }
+  friend bool operator==(const Window&, const Window&) = default;
+};
+
+// A Range. Both times are included, and the window holds each gap that either lies in.
+struct Period {
+  Micros start{};
+  Micros end{};
+  Window window;
+};
+
+// Whether records of this kind may change a machine's leaves.
+[[nodiscard]] constexpr bool is_change(Kind kind) noexcept {
+  return kind == Kind::began || kind == Kind::transition || kind == Kind::rewind || kind == Kind::ended;
+}
+
+// Lasts for one query.
+class Reader {
+ public:
+  Reader(const store::View& of, std::stop_token stop)
+      : view(of), catalog(of.catalog()), identity(of.identity()), stop_(std::move(stop)) {}
+
+  const store::View& view;
+  const model::Catalog& catalog;
+  const std::string identity;
+
+  // Every loop over blocks calls this.
+  void check_stop() const {
+    if (stop_.stop_requested()) throw Cancelled();
+  }
+
+  [[nodiscard]] Period period(const pb::Range& range) const;
+  // The records at this time, without a gap that only starts then.
+  [[nodiscard]] Window window_at(Micros time) const;
+  // A moment given as a time keeps that time, up to the latest.
+  [[nodiscard]] store::Place place(const pb::Moment& moment) const;
+
+  // View::gaps, in steps, since it may have to read every block.
+  [[nodiscard]] std::vector<store::Gap> gaps(Window window) const;
+
+  // View::states_before, made quick for a view that follows a game and so asks near the same place again.
+  [[nodiscard]] model::Machines states_before(Position position) const;
+
+ private:
+  [[nodiscard]] store::Place after_record(Position position) const;
+
+  std::stop_token stop_;
+};
+
+// `asked`, or `usual` for 0. Throws Error above `most`.
+[[nodiscard]] std::uint32_t limited(std::uint32_t asked, std::uint32_t usual, std::uint32_t most,
+                                    const char* field);
+
+void fill_gap(const store::Gap& gap, pb::Gap& out);
+
+}  // namespace statescope::query

@@ -1,0 +1,240 @@
+#include "server/query/search.hpp"
+
+#include "model/names.hpp"
+#include "server/query/resolve.hpp"
+
+namespace statescope::query {
+namespace {
+
+// A glob that fits more machines than this is tried on each record instead.
+constexpr std::size_t most_lives = 256;
+
+const model::Detail no_detail;
+const Step gap_step{.kind = Kind::gap};
+
+}  // namespace
+
+bool Roster::same_machines(std::size_t block, std::size_t other) const {
+  const auto [low, high] = std::minmax(block, other);
+  if (high - low > section_blocks) return false;
+  for (std::size_t between = low; between < high; ++between) {
+    if (block_has(reader_.view, between, comings_and_goings_) || reader_.view.gap_in(between)) return false;
+  }
+  return true;
+}
+
+void Roster::enter(const model::Records& block) {
+  const store::View& view = reader_.view;
+  if (!states_) {
+    comings_and_goings_ = steps_where(reader_.catalog, [](const Step& step) {
+      return step.kind == Kind::began || step.kind == Kind::ended;
+    });
+    // These cost no replay, and serve a view that follows the game.
+    states_ = view.states_before(view.end());
+    block_ = view.block_count();
+  }
+  const std::size_t number = view.block_at(block.first);
+  if (!same_machines(block_, number)) {
+    if (states_->position <= block.first) {
+      view.advance(*states_, block.first);
+    } else {
+      states_ = reader_.states_before(block.first);
+    }
+  }
+  block_ = number;
+  window_ = {block.first, block.end()};
+  newcomers_.clear();
+  for (const model::DetailRef& entry : block.details) {
+    const model::Move& move = reader_.catalog.moves()[block.steps[entry.index]];
+    if (move.kind != Kind::began || move.joined) continue;
+    const model::Detail detail = model::read_detail(block.bytes_of(entry));
+    newcomers_[block.slots[entry.index]].push_back(
+        {block.first + entry.index, detail.machine, std::string(detail.name)});
+  }
+}
+
+void Roster::identify(const model::Records& block, Row& row) {
+  if (!window_.holds(row.position)) enter(block);
+  if (const auto found = newcomers_.empty() ? newcomers_.end() : newcomers_.find(row.slot);
+      found != newcomers_.end()) {
+    const auto later = std::ranges::upper_bound(found->second, row.position, {}, &Newcomer::position);
+    if (later != found->second.begin()) {
+      row.machine_id = std::prev(later)->id;
+      row.machine = std::prev(later)->name;
+      return;
+    }
+  }
+  const model::Facts& facts = states_->facts(states_->live(row.slot) ? row.slot : 0);
+  row.machine_id = facts.id;
+  row.machine = facts.name;
+}
+
+Search::Search(const Reader& reader, const pb::Match& match)
+    : reader_(reader),
+      steps_(model::Matcher(resolve_match(reader.catalog, match)).steps(reader.catalog)),
+      all_values_(!match.kinds().empty()),
+      roster_(reader) {
+  if (!match.machine().empty()) choose_machines(match.machine());
+}
+
+void Search::choose_machines(const std::string& pattern) {
+  std::vector<store::Life> lives;
+  if (model::is_glob(pattern)) {
+    reader_.view.each_life([&](const store::Life& life) {
+      reader_.check_stop();
+      if (model::glob_matches(pattern, life.name)) lives.push_back(life);
+      return lives.size() <= most_lives;
+    });
+  } else if (auto life = reader_.view.life(resolve_machines(reader_.view, pattern).front().id)) {
+    lives.push_back(std::move(*life));
+  }
+  if (lives.size() > most_lives) {
+    glob_ = pattern;
+    return;
+  }
+  lives_.emplace();
+  for (store::Life& life : lives) (*lives_)[life.slot].push_back(std::move(life));
+}
+
+Walk Search::walk(Window window, Direction direction) const {
+  Walk walk(reader_, window, direction);
+  walk.only_steps(&steps_);
+  if (lives_) {
+    std::vector<Slot> slots;
+    Window within{store::never, 0};
+    for (const auto& [slot, lives] : *lives_) {
+      slots.push_back(slot);
+      for (const store::Life& life : lives)
+        within = {std::min(within.first, life.first), std::max(within.end, life.end)};
+    }
+    walk.only_slots(std::move(slots), within);
+  }
+  return walk;
+}
+
+bool Search::identify(const Excerpt& excerpt) {
+  if (!lives_) {
+    roster_.identify(*excerpt.records, row_);
+    return glob_.empty() || (row_.slot != 0 && model::glob_matches(glob_, row_.machine));
+  }
+  for (const store::Life& life : lives_->at(row_.slot)) {
+    if (!Window{life.first, life.end}.holds(row_.position)) continue;
+    row_.machine_id = life.id;
+    row_.machine = life.name;
+    return true;
+  }
+  return false;
+}
+
+const Row* Search::row(const Excerpt& excerpt, std::uint32_t index) {
+  const model::Records& records = *excerpt.records;
+  const Step& step = reader_.catalog.step(records.step(index));
+  row_.detail = &no_detail;
+  if (const std::string_view bytes = records.details.empty() ? std::string_view() : records.detail_of(index);
+      !bytes.empty()) {
+    detail_ = model::read_detail(bytes);
+    row_.detail = &detail_;
+  }
+  if (step.kind == Kind::value && !all_values_ && row_.detail->by.empty()) return nullptr;
+  row_.position = excerpt.position(index);
+  row_.slot = records.slots[index];
+  if (!identify(excerpt)) return nullptr;
+
+  const auto& stamps = records.stamps;
+  const auto holds_index = [&](std::size_t number) {
+    return number < stamps.size() && index < stamps[number].end &&
+           (number == 0 || index >= stamps[number - 1].end);
+  };
+  if (!holds_index(stamp_) && !holds_index(++stamp_)) stamp_ = &records.stamp_of(index) - stamps.data();
+  row_.time = row_.until = stamps[stamp_].time;
+  row_.frame = stamps[stamp_].frame;
+  row_.wall = stamps[stamp_].wall + Micros(records.wall_offsets.empty() ? 0 : records.wall_offsets[index]);
+
+  const model::ChartDef& chart = reader_.catalog.chart(step.chart);
+  row_.step_id = records.step(index);
+  row_.step = &step;
+  row_.chart = chart.name;
+  row_.from = chart.path(step.from);
+  row_.to = chart.path(step.to);
+  row_.event = chart.event(step.event);
+  return &row_;
+}
+
+Row Search::row(const store::Gap& gap) const {
+  const std::size_t block = reader_.view.block_at(gap.first);
+  return {.position = gap.first,
+          .time = gap.start_time,
+          .frame = block == 0 ? 0 : reader_.view.block(block - 1).top_frame,
+          .step = &gap_step,
+          .detail = &no_detail,
+          .count = gap.end - gap.first,
+          .until = gap.end_time};
+}
+
+void scan(const store::View& view, const pb::Match& match, const pb::Range& range,
+          const std::stop_token& stop, const RowVisitor& visit) {
+  const Reader reader(view, stop);
+  Search search(reader, match);
+  const std::uint8_t* const wanted = search.steps().data();
+  Walk walk = search.walk(reader.period(range).window, Direction::forward);
+  while (const Excerpt* excerpt = walk.next()) {
+    const auto visit_record = [&](std::uint32_t index) {
+      const Row* const row =
+          wanted[excerpt->records->steps[index]] != 0 ? search.row(*excerpt, index) : nullptr;
+      return row == nullptr || visit(*row);
+    };
+    if (!(excerpt->gap ? visit(search.row(*excerpt->gap)) : excerpt->each(Direction::forward, visit_record)))
+      return;
+  }
+}
+
+void fill_value(std::string_view message, pb::Value& value) {
+  if (!value.ParseFromArray(message.data(), static_cast<int>(message.size()))) value.Clear();
+}
+
+void fill_record(const model::Catalog& catalog, const Row& row, pb::Record& record) {
+  const Step& step = *row.step;
+  const model::Detail& detail = *row.detail;
+  const model::ChartDef& chart = catalog.chart(step.chart);
+  // Most are empty, and protobuf would allocate even for those.
+  const auto set = [&](std::string* (pb::Record::*field)(), std::string_view text) {
+    if (!text.empty()) *(record.*field)() = text;
+  };
+  record.Clear();
+  record.set_position(row.position);
+  record.set_time(to_seconds(row.time));
+  record.set_frame(row.frame);
+  record.set_wall(to_seconds(row.wall));
+  record.set_machine_id(raw(row.machine_id));
+  set(&pb::Record::mutable_machine, row.machine);
+  set(&pb::Record::mutable_chart, row.chart);
+  record.set_kind(static_cast<pb::Kind>(step.kind));
+  set(&pb::Record::mutable_from, row.from);
+  set(&pb::Record::mutable_to, row.to);
+  set(&pb::Record::mutable_event, row.event);
+  record.set_reason(static_cast<pb::Reason>(step.reason));
+  set(&pb::Record::mutable_by, detail.by);
+  record.set_cause(static_cast<pb::Cause>(step.cause));
+  record.set_edge(raw(step.edge));
+  set(&pb::Record::mutable_file, step.file);
+  record.set_line(step.line);
+  for (const GuardResult& result : step.guards) {
+    const EdgeDef& edge = chart.edge(result.edge);
+    pb::Record::Guard& guard = *record.add_guards();
+    guard.set_name(edge.guard);
+    if (!edge.to.empty()) guard.set_to(std::string(chart.path(edge.to.front())));
+    guard.set_passed(result.passed);
+  }
+  for (const model::Detail::Bid& offer : detail.bids) {
+    pb::Record::Bid& bid = *record.add_bids();
+    if (raw(offer.state) <= chart.states.size()) bid.set_state(std::string(chart.path(offer.state)));
+    bid.set_bid(offer.bid);
+  }
+  if (!detail.value.empty()) fill_value(detail.value, *record.mutable_value());
+  set(&pb::Record::mutable_text, step.kind == Kind::value ? catalog.value(step.value).name : detail.text);
+  record.set_count(row.count);
+  record.set_until(to_seconds(row.until));
+  record.set_joined(step.joined);
+}
+
+}  // namespace statescope::query

@@ -1,0 +1,136 @@
+#include "server/query/walk.hpp"
+
+namespace statescope::query {
+namespace {
+
+// Each slot costs two reads of each section's index, so past this many the blocks are quicker.
+constexpr std::size_t most_indexed_slots = 256;
+
+}  // namespace
+
+bool block_has(const store::View& view, std::size_t block, const StepSet& steps) {
+  return std::ranges::any_of(view.step_counts(block), [&](const store::StepCount& used) {
+    return raw(used.step) < steps.size() && steps[raw(used.step)] != 0;
+  });
+}
+
+Walk::Walk(const Reader& reader, Window window, Direction direction)
+    : reader_(reader), left_(window.cut_to({0, reader.view.end()})), direction_(direction) {}
+
+void Walk::only_slots(std::vector<Slot> slots, Window within) {
+  std::ranges::sort(slots);
+  slots.erase(std::ranges::unique(slots).begin(), slots.end());
+  // One entry more, which stands for every higher slot.
+  chosen_.assign(slots.empty() ? 1 : std::size_t{slots.back()} + 2, 0);
+  for (const Slot slot : slots) chosen_[slot] = 1;
+  slots_ = std::move(slots);
+  within_ = within;
+}
+
+const Excerpt* Walk::next() {
+  while (!left_.empty()) {
+    reader_.check_stop();
+    excerpt_ = {};
+    const std::size_t block =
+        reader_.view.block_at(direction_ == Direction::forward ? left_.first : left_.end - 1);
+    if (read_section(block) ? show_picked() : read_block(block)) return &excerpt_;
+  }
+  return nullptr;
+}
+
+void Walk::pass(Window read) {
+  if (direction_ == Direction::forward) {
+    left_.first = read.end;
+  } else {
+    left_.end = read.first;
+  }
+}
+
+// Picks from all that is left of the block's section at once, if the index can.
+bool Walk::read_section(std::size_t block) {
+  const store::View& view = reader_.view;
+  const std::size_t section = block / section_blocks;
+  const std::size_t last_block = (section + 1) * section_blocks - 1;
+  if (!slots_ || slots_->size() > most_indexed_slots || last_block >= view.final_block_count() ||
+      unindexed_section_ == section) {
+    return false;
+  }
+  unindexed_section_ = section;
+  const Window whole{view.block(section * section_blocks).first, view.block(last_block).end};
+  if (!view.gaps(whole.first, whole.end).empty()) return false;
+
+  const Window wanted = whole.cut_to(left_).cut_to(within_);
+  picked_.clear();
+  if (!wanted.empty()) {
+    // Building costs a few scans of the section, which a glance at one corner would not repay.
+    const bool build = (wanted.end - wanted.first) * 2 >= whole.end - whole.first;
+    if (!read_index(reader_, section, *slots_, wanted, build, picked_)) return false;
+  }
+  pass(whole);
+  return true;
+}
+
+bool Walk::read_block(std::size_t number) {
+  const store::View& view = reader_.view;
+  const store::Block block = view.block(number);
+  const Window read = left_.cut_to({block.first, block.end});
+  pass(read);
+  const Window wanted = read.cut_to(within_);
+  block_ = wanted.empty() || (steps_ != nullptr && !block_has(view, number, *steps_)) ? nullptr
+                                                                                      : view.records(number);
+  if (!block_) {
+    if (read.first == block.first) excerpt_.gap = view.gap_in(number);
+    return excerpt_.gap.has_value();
+  }
+  excerpt_.records = block_.get();
+  excerpt_.begin = wanted.first - block.first;
+  excerpt_.end = wanted.end - block.first;
+  if (!slots_) return true;
+  pick(*block_);
+  return show_picked();
+}
+
+void Walk::pick(const model::Records& records) {
+  picked_.clear();
+  const Slot* const slots = records.slots.data();
+  const std::uint8_t* const chosen = chosen_.data();
+  const Slot beyond = chosen_.size() - 1;
+  const model::Stamp* stamp = records.stamps_from(excerpt_.begin).data();
+  for (std::uint32_t index = excerpt_.begin, end = excerpt_.end; index < end; ++index) {
+    if (chosen[std::min(slots[index], beyond)] == 0) continue;
+    while (stamp->end <= index) ++stamp;
+    picked_.add(records.first + index, slots[index], records.steps[index], *stamp,
+                records.wall_offsets.empty() ? 0 : records.wall_offsets[index], records.detail_of(index));
+  }
+}
+
+bool Walk::show_picked() {
+  excerpt_ = {
+      .records = &picked_.records, .end = picked_.records.size(), .positions = picked_.positions.data()};
+  return excerpt_.end > 0;
+}
+
+std::optional<Position> find_latest(const Reader& reader, Slot slot, Window window,
+                                    const std::function<bool(StepId)>& wanted) {
+  Walk walk(reader, window, Direction::backward);
+  walk.only_slots({slot});
+  std::optional<Position> found;
+  while (const Excerpt* excerpt = found ? nullptr : walk.next()) {
+    if (excerpt->gap) break;
+    excerpt->each(Direction::backward, [&](std::uint32_t index) {
+      if (wanted(excerpt->records->step(index))) found = excerpt->position(index);
+      return !found;
+    });
+  }
+  return found;
+}
+
+std::optional<Position> find_entry(const Reader& reader, Slot slot, const model::Leaf& leaf,
+                                   Position position) {
+  return find_latest(reader, slot, reader.window_at(leaf.since).cut_to({0, position}), [&](StepId step) {
+    const model::Move& move = reader.catalog.moves()[raw(step)];
+    return is_change(move.kind) && move.to == leaf.state;
+  });
+}
+
+}  // namespace statescope::query
