@@ -21,7 +21,7 @@ class Lanes : public Observer {
  public:
   Lanes(const Reader& reader, const pb::LanesRequest& request, const Period& period, pb::LanesReply& reply)
       : reader_(reader), period_(period), values_(request.values()) {
-    limited(request.machines_size(), 0, most_lanes, "the number of machines");
+    expect_at_most(request.machines_size(), most_lanes, "the number of machines");
     const Pixels pixels(period, limited(request.pixels(), usual_pixels, most_pixels, "pixels"));
     for (const std::uint64_t id : request.machines()) {
       reader.check_stop();

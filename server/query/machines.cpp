@@ -165,7 +165,7 @@ void fill_states(const model::Catalog& catalog, const model::Machines& states, S
 
 void machines(const Reader& reader, const pb::MachinesRequest& request, pb::MachinesReply& reply) {
   const std::uint32_t limit = limited(request.limit(), 1'000, most_rows, "limit");
-  limited(request.machines_size(), 0, 1'024, "the number of machines");
+  expect_at_most(request.machines_size(), 1'024, "the number of machines");
   const Filter filter(reader.catalog, request);
   const store::Place place = reader.place(request.at());
   const model::Machines states = reader.states_before(place.position);

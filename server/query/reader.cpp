@@ -94,11 +94,15 @@ model::Machines Reader::states_before(Position position) const {
   return states;
 }
 
-std::uint32_t limited(std::uint32_t asked, std::uint32_t usual, std::uint32_t most, const char* field) {
+void expect_at_most(std::uint32_t asked, std::uint32_t most, const char* field) {
   if (asked > most) {
     throw Error::invalid(std::string(field) + " is " + std::to_string(asked) + "; ask for at most " +
                          std::to_string(most));
   }
+}
+
+std::uint32_t limited(std::uint32_t asked, std::uint32_t usual, std::uint32_t most, const char* field) {
+  expect_at_most(asked, most, field);
   return asked == 0 ? usual : asked;
 }
 

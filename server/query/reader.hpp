@@ -73,7 +73,9 @@ class Reader {
   std::stop_token stop_;
 };
 
-// `asked`, or `usual` for 0. Throws Error above `most`.
+// Throws Error above `most`.
+void expect_at_most(std::uint32_t asked, std::uint32_t most, const char* field);
+// `asked`, or `usual` for 0, within the same limit.
 [[nodiscard]] std::uint32_t limited(std::uint32_t asked, std::uint32_t usual, std::uint32_t most,
                                     const char* field);
 

@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "model/catalog.hpp"
-#include "model/match.hpp"
+#include "model/matcher.hpp"
 #include "model/records.hpp"
 #include "proto/pb.hpp"
 

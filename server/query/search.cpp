@@ -74,6 +74,13 @@ Search::Search(const Reader& reader, const pb::Match& match)
       steps_(model::Matcher(resolve_match(reader.catalog, match)).steps(reader.catalog)),
       all_values_(!match.kinds().empty()),
       roster_(reader) {
+  if (match.chart().starts_with('#')) {
+    // The matcher knows charts by name, which several may share.
+    const std::vector<ChartId> charts = resolve_charts(reader.catalog, match.chart());
+    for (std::uint32_t id = 1; id < steps_.size(); ++id) {
+      if (!std::ranges::binary_search(charts, reader.catalog.step(StepId{id}).chart)) steps_[id] = 0;
+    }
+  }
   if (!match.machine().empty()) choose_machines(match.machine());
 }
 
