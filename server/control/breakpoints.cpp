@@ -1,0 +1,131 @@
+#include "server/control/breakpoints.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+#include <fstream>
+
+#include "model/limits.hpp"
+#include "server/ingest/json.hpp"
+#include "server/store/recording.hpp"
+
+namespace statescope::control {
+namespace {
+
+constexpr int max_breakpoints = 100;
+// Small enough for a game with a 64 KiB socket buffer.
+constexpr std::size_t max_list_bytes = std::size_t{16} * 1024;
+constexpr std::size_t max_games = 1000;
+
+pb::Breakpoints for_game(const pb::BreakpointsReply& list) {
+  pb::Breakpoints message;
+  *message.mutable_breakpoints() = list.breakpoints();
+  return message;
+}
+
+void check(const pb::Breakpoint& breakpoint) {
+  const pb::Breakpoint::Condition& condition = breakpoint.condition();
+  if (!pb::Breakpoint::Action_IsValid(breakpoint.action()) || !pb::Breakpoint::Condition::Op_IsValid(condition.op()) ||
+      !pb::Reason_IsValid(breakpoint.match().reason()) ||
+      !std::ranges::all_of(breakpoint.match().kinds(), pb::Kind_IsValid)) {
+    throw Error::invalid("the breakpoint has an unknown action, comparison, kind or reason; give each by name");
+  }
+  if (breakpoint.has_condition() &&
+      (condition.name().empty() || condition.value().value_case() == pb::Value::VALUE_NOT_SET)) {
+    throw Error::invalid("a condition needs the name of a value, and a value to compare it with");
+  }
+}
+
+}  // namespace
+
+Breakpoints::Breakpoints(const std::filesystem::path& folder, Games& games, Changes& changes)
+    : games_(games), changes_(changes), version_(store::next_version()) {
+  if (folder.empty()) return;
+  path_ = folder / "breakpoints.jsonl";
+  std::ifstream file(path_);
+  for (std::string line; std::getline(file, line);) {
+    try {
+      pb::BreakpointsReply list;
+      ingest::from_json(line, list);
+      if (!list.breakpoints().empty()) by_game_[list.game()] = list;
+    } catch (const Error& error) {
+      spdlog::warn("skipped a line of {}: {}", path_.string(), error.what());
+    }
+  }
+}
+
+pb::BreakpointsReply Breakpoints::current(const std::string& game) const {
+  if (const auto found = by_game_.find(game); found != by_game_.end()) return found->second;
+  pb::BreakpointsReply none;
+  none.set_game(game);
+  return none;
+}
+
+pb::BreakpointsReply Breakpoints::list(const std::string& game) {
+  const std::scoped_lock lock(mutex_);
+  return current(game);
+}
+
+pb::BreakpointsReply Breakpoints::add(const std::string& game, pb::Breakpoint breakpoint) {
+  check(breakpoint);
+  const std::scoped_lock lock(mutex_);
+  pb::BreakpointsReply list = current(game);
+  breakpoint.set_id(list.breakpoints().empty() ? 1 : list.breakpoints().rbegin()->id() + 1);
+  *list.add_breakpoints() = std::move(breakpoint);
+  if (list.breakpoints_size() > max_breakpoints || list.ByteSizeLong() > max_list_bytes ||
+      (by_game_.size() >= max_games && !by_game_.contains(game))) {
+    throw Error(pb::Error::CODE_TOO_LARGE,
+                "the limit is 100 breakpoints in 16 KiB for each of 1,000 games; remove some first");
+  }
+  replace(list);
+  return list;
+}
+
+pb::BreakpointsReply Breakpoints::remove(const std::string& game, std::uint32_t id) {
+  const std::scoped_lock lock(mutex_);
+  pb::BreakpointsReply list = current(game);
+  auto& breakpoints = *list.mutable_breakpoints();
+  if (id == 0) {
+    breakpoints.Clear();
+  } else if (const auto found = std::find_if(breakpoints.begin(), breakpoints.end(),
+                                             [&](const pb::Breakpoint& one) { return one.id() == id; });
+             found != breakpoints.end()) {
+    breakpoints.erase(found);
+  } else {
+    throw Error::not_found("game \"" + game + "\" has no breakpoint " + std::to_string(id) +
+                           "; list them with: statescope break");
+  }
+  replace(list);
+  return list;
+}
+
+void Breakpoints::replace(const pb::BreakpointsReply& list) {
+  auto next = by_game_;
+  next[list.game()] = list;
+  if (list.breakpoints().empty()) next.erase(list.game());
+  if (!path_.empty()) {
+    const auto draft = std::filesystem::path(path_) += ".new";
+    std::ofstream file(draft);
+    for (const auto& [game, kept] : next) file << ingest::to_json(kept) << '\n';
+    file.close();
+    if (!file) {
+      throw Error(pb::Error::CODE_INTERNAL,
+                  "cannot write " + path_.string() + "; check the disk's free space and permissions");
+    }
+    std::filesystem::rename(draft, path_);
+  }
+  by_game_ = std::move(next);
+
+  pb::ServerMessage message;
+  *message.mutable_breakpoints() = for_game(list);
+  games_.send_to_all(list.game(), message);
+  version_ = store::next_version();
+  changes_.announce();
+}
+
+void Breakpoints::greet(const std::string& game, const std::function<void(const pb::Breakpoints&)>& greet) {
+  const std::scoped_lock lock(mutex_);
+  greet(for_game(current(game)));
+}
+
+}  // namespace statescope::control

@@ -1,0 +1,54 @@
+// One connection of a game, from its Hello to its Goodbye.
+#pragma once
+
+#include <condition_variable>
+#include <deque>
+#include <memory>
+#include <mutex>
+
+#include "server/control/hub.hpp"
+
+namespace statescope::control {
+
+// The network thread queues frames, and `run` takes them on a thread of its own, which does the disk work.
+class Session : public Receiver {
+ public:
+  Session(Hub& hub, std::shared_ptr<Channel> channel) : hub_(hub), link_{.channel = std::move(channel)} {}
+
+  bool receive(Frame frame) override;
+  void left() override;
+
+  // Returns once the game has left, or the connection was closed for a fault.
+  void run();
+
+ private:
+  struct Arrival {
+    Frame frame;
+    Clock::time_point time;
+  };
+
+  void converse();
+  [[nodiscard]] std::optional<Arrival> next(Clock::time_point deadline);
+  void greet(std::string_view message, const Arrival& arrival);
+  // False after a Goodbye.
+  [[nodiscard]] bool take(std::string_view message, Clock::time_point received);
+  void commit();
+  void acknowledge(model::Position position, bool ended);
+
+  Hub& hub_;
+  Link link_;
+  std::string recording_;
+  std::unique_ptr<ingest::Library::Lease> lease_;
+  model::Position acknowledged_ = 0;
+  Clock::time_point commit_due_ = Clock::time_point::max();
+
+  std::mutex mutex_;
+  std::condition_variable arrived_;
+  std::deque<Arrival> queue_;
+  std::size_t queued_bytes_ = 0;
+  bool paused_ = false;
+  bool left_ = false;
+  bool finished_ = false;
+};
+
+}  // namespace statescope::control
