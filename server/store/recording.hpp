@@ -28,6 +28,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] std::uint64_t version() const;
   [[nodiscard]] pb::RecordingInfo info() const;
   [[nodiscard]] Summary summary() const;
+  // Every record before this position is in the file.
+  [[nodiscard]] Position committed() { return file_.header().summary.position; }
 
   // Lists it under another id. Only before it is shared between threads.
   void set_id(const std::string& id) { about_.set_id(id); }

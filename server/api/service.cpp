@@ -1,0 +1,182 @@
+#include "server/api/service.hpp"
+
+#include <cmath>
+
+#include "model/names.hpp"
+#include "server/api/methods.hpp"
+#include "server/control/arguments.hpp"
+#include "server/control/commands.hpp"
+#include "server/control/wait.hpp"
+#include "server/query/answer.hpp"
+#include "server/query/resolve.hpp"
+#include "server/store/recording.hpp"
+
+namespace statescope::api {
+namespace {
+
+class Call {
+ public:
+  Call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop)
+      : hub_(hub), request_(request), stop_(stop) {}
+
+  pb::Reply run() {
+    switch (request_.method_case()) {
+      case pb::Request::METHOD_NOT_SET:
+        throw Error::invalid(R"(the request names no method; try {"recordings": {}})");
+      case pb::Request::kRecordings:
+        follow([&] { return hub_.library.version(); });
+        reply_.mutable_recordings();
+        for (pb::RecordingInfo& info : hub_.library.list()) {
+          *reply_.mutable_recordings()->add_recordings() = std::move(info);
+        }
+        break;
+      case pb::Request::kRemove:
+        *reply_.mutable_remove() = hub_.library.remove(request_.remove().recording());
+        break;
+      case pb::Request::kNote:
+        add_note(request_.note());
+        break;
+      case pb::Request::kSend:
+        *reply_.mutable_send() = run_command(hub_, pb::VERB_SEND, request_.send(), stop_);
+        break;
+      case pb::Request::kForce:
+        *reply_.mutable_force() = run_command(hub_, pb::VERB_FORCE, request_.force(), stop_);
+        break;
+      case pb::Request::kSet:
+        *reply_.mutable_set() = run_command(hub_, pb::VERB_SET, request_.set(), stop_);
+        break;
+      case pb::Request::kPause:
+        *reply_.mutable_pause() = run_command(hub_, pb::VERB_PAUSE, request_.pause(), stop_);
+        break;
+      case pb::Request::kResume:
+        *reply_.mutable_resume() = run_command(hub_, pb::VERB_RESUME, request_.resume(), stop_);
+        break;
+      case pb::Request::kStep:
+        *reply_.mutable_step() = run_command(hub_, pb::VERB_STEP, request_.step(), stop_);
+        break;
+      case pb::Request::kWait:
+        *reply_.mutable_wait() = wait_for_state(hub_, request_.wait(), stop_);
+        break;
+      case pb::Request::kBreakpoints:
+        follow([&] { return hub_.breakpoints.version(); });
+        *reply_.mutable_breakpoints() = hub_.breakpoints.list(game_of(request_.breakpoints()));
+        break;
+      case pb::Request::kAddBreakpoint:
+        add_breakpoint(request_.add_breakpoint());
+        break;
+      case pb::Request::kRemoveBreakpoint:
+        *reply_.mutable_remove_breakpoint() = hub_.breakpoints.remove(game_of(request_.remove_breakpoint()),
+                                                                      request_.remove_breakpoint().breakpoint().id());
+        break;
+      default:
+        query();
+    }
+    return std::move(reply_);
+  }
+
+ private:
+  // Holds the call while the version is the one that the client has.
+  template <class Version>
+  void follow(Version version) {
+    hub_.changes.wait(stop_, Clock::time_point::max(), [&] {
+      reply_.set_version(version());
+      return reply_.version() != request_.since();
+    });
+  }
+
+  void query() {
+    const std::string id = recording_of(request_);
+    std::shared_ptr<store::Recording> recording;
+    follow([&] {
+      recording = hub_.library.find(id);
+      return recording->version();
+    });
+    store::View view = recording->view();
+    reply_ = query::answer(view, request_, stop_);
+    reply_.set_version(view.version());
+
+    const pb::MachinesRequest& machines = request_.machines();
+    if (request_.has_since() && machines.values() && machines.at().at_case() == pb::Moment::AT_NOT_SET) {
+      std::vector<std::uint64_t> ids;
+      for (const pb::MachineInfo& machine : reply_.machines().machines()) ids.push_back(machine.id());
+      hub_.games.watch(view.info().id(), ids);
+    }
+  }
+
+  void add_note(const pb::NoteRequest& request) {
+    if (request.text().empty()) throw Error::invalid(R"(a note needs "text")");
+    control::expect_short(request.text(), "text");
+    control::expect_short(request.by(), "by");
+    const pb::RecordingInfo info = hub_.library.find(request.recording())->info();
+    const double time = request.has_time() ? request.time() : info.time();
+    if (std::isnan(time) || time < 0 || time > info.time()) {
+      throw Error::invalid("a note's time must lie in the recording, from 0 to " + std::to_string(info.time()) + " s");
+    }
+    const store::Note note{Micros(std::llround(time * 1e6)), request.text(), request.by().empty() ? "api" : request.by()};
+    hub_.library.add_note(info.id(), note);
+    reply_.mutable_note()->set_time(store::to_seconds(note.time));
+    reply_.mutable_note()->set_text(note.text);
+    reply_.mutable_note()->set_by(note.by);
+  }
+
+  std::string game_of(const pb::BreakpointsRequest& request) {
+    control::expect_short(request.game(), "game");
+    if (!request.game().empty()) return request.game();
+    const auto recordings = hub_.library.list();
+    if (recordings.empty()) throw Error::not_found("no game has connected yet; name the game");
+    return recordings.front().game();
+  }
+
+  // Names are checked against the game's newest recording, unless that may be of an older build: the client
+  // named the game, and it is not running.
+  void add_breakpoint(const pb::BreakpointsRequest& request) {
+    if (!request.has_breakpoint()) throw Error::invalid(R"(add_breakpoint needs "breakpoint")");
+    const std::string game = game_of(request);
+    for (const pb::RecordingInfo& info : hub_.library.list()) {
+      if (info.game() != game || (!info.live() && !request.game().empty())) continue;
+      if (info.live() && !info.allow_control()) throw Error::conflict(control::how_to_allow_control);
+      const store::View view = hub_.library.find(info.id())->view();
+      if (view.catalog().chart_count() != 0) {
+        static_cast<void>(query::resolve_match(view.catalog(), request.breakpoint().match()));
+      }
+      break;
+    }
+    *reply_.mutable_add_breakpoint() = hub_.breakpoints.add(game, request.breakpoint());
+  }
+
+  control::Hub& hub_;
+  const pb::Request& request_;
+  const std::stop_token& stop_;
+  pb::Reply reply_;
+};
+
+}  // namespace
+
+pb::Reply call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop) {
+  pb::Reply reply;
+  try {
+    reply = Call(hub, request, stop).run();
+  } catch (const std::exception& failure) {
+    reply = error_reply(failure);
+  }
+  reply.set_id(request.id());
+  if (reply.version() == 0) reply.set_version(store::next_version());
+  return reply;
+}
+
+pb::Reply error_reply(const std::exception& failure) {
+  pb::Reply reply;
+  pb::Error& error = *reply.mutable_error();
+  std::string message = failure.what();
+  if (const auto* known = dynamic_cast<const Error*>(&failure)) {
+    error.set_code(known->code());
+  } else if (dynamic_cast<const model::Malformed*>(&failure) != nullptr) {
+    error.set_code(pb::Error::CODE_BAD_FILE);
+    message = "the recording is damaged (" + message + "); get another copy of it";
+  }
+  error.set_message(model::repaired(message, 4096));
+  reply.set_version(store::next_version());
+  return reply;
+}
+
+}  // namespace statescope::api

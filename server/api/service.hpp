@@ -1,0 +1,16 @@
+// Answers every method, for HTTP and the viewer socket alike.
+#pragma once
+
+#include <exception>
+#include <stop_token>
+
+#include "server/control/hub.hpp"
+
+namespace statescope::api {
+
+// May wait for long. A failure is a reply with `error`. After a stop, the reply means nothing.
+[[nodiscard]] pb::Reply call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop);
+
+[[nodiscard]] pb::Reply error_reply(const std::exception& failure);
+
+}  // namespace statescope::api
