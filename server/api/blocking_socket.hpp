@@ -6,7 +6,6 @@
 #include <chrono>
 #include <future>
 #include <optional>
-#include <tuple>
 #include <vector>
 
 #include "server/api/network.hpp"
@@ -57,7 +56,7 @@ class BlockingSocket {
   void end_sending() {
     asio::post(executor_, [shared = shared_] {
       Failure ignored;
-      std::ignore = shared->socket.shutdown(Socket::shutdown_send, ignored);
+      shared->socket.shutdown(Socket::shutdown_send, ignored);
     });
   }
 
@@ -65,7 +64,7 @@ class BlockingSocket {
     std::optional<Socket> released;
     Failure ignored;
     wait(ignored, std::nullopt, [&](const Done& done) {
-      std::ignore = shared_->socket.cancel(ignored);
+      shared_->socket.cancel(ignored);
       released.emplace(std::move(shared_->socket));
       done({}, 0);
     });
@@ -105,7 +104,7 @@ class BlockingSocket {
   void close() {
     asio::post(executor_, [shared = shared_] {
       Failure ignored;
-      std::ignore = shared->socket.close(ignored);
+      shared->socket.close(ignored);
       shared->gone.request_stop();
     });
   }

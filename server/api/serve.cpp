@@ -9,7 +9,6 @@
 #include <boost/asio/steady_timer.hpp>
 #include <cstdlib>
 #include <iostream>
-#include <tuple>
 
 #include "server/api/network.hpp"
 #include "server/api/routes.hpp"
@@ -79,7 +78,7 @@ struct Server::Parts {
         retry.expires_after(std::chrono::milliseconds(100));
         return retry.async_wait([this](Failure) { accept(); });
       }
-      std::ignore = socket.set_option(tcp::no_delay(true), failure);
+      socket.set_option(tcp::no_delay(true), failure);
       auto shared = std::make_shared<Socket>(std::move(socket));
       if (!connections.start([this, shared] { serve_http(std::move(*shared), site); })) {
         spdlog::warn("turned a connection away: {} are open", max_http_connections);

@@ -4,7 +4,6 @@
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
 #include <optional>
-#include <tuple>
 
 #include "model/names.hpp"
 #include "server/api/network.hpp"
@@ -129,7 +128,7 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
   void finish() {
     finished_ = true;
     beast::error_code ignored;
-    std::ignore = stream_.next_layer().close(ignored);
+    stream_.next_layer().close(ignored);
     // This stops the stream's timer, which would keep the network thread from ending.
     stream_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(), websocket::stream_base::none(), false});
     part_with_receiver();
