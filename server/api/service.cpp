@@ -8,6 +8,7 @@
 #include "server/control/commands.hpp"
 #include "server/control/wait.hpp"
 #include "server/query/answer.hpp"
+#include "server/query/cache.hpp"
 #include "server/query/resolve.hpp"
 #include "server/store/recording.hpp"
 
@@ -31,7 +32,7 @@ class Call {
         }
         break;
       case pb::Request::kRemove:
-        *reply_.mutable_remove() = hub_.library.remove(request_.remove().recording());
+        remove(request_.remove().recording());
         break;
       case pb::Request::kNote:
         add_note(request_.note());
@@ -69,7 +70,7 @@ class Call {
                                                                       request_.remove_breakpoint().breakpoint().id());
         break;
       default:
-        query();
+        ask_recording();
     }
     return std::move(reply_);
   }
@@ -84,7 +85,7 @@ class Call {
     });
   }
 
-  void query() {
+  void ask_recording() {
     const std::string id = recording_of(request_);
     std::shared_ptr<store::Recording> recording;
     follow([&] {
@@ -101,6 +102,12 @@ class Call {
       for (const pb::MachineInfo& machine : reply_.machines().machines()) ids.push_back(machine.id());
       hub_.games.watch(view.info().id(), ids);
     }
+  }
+
+  void remove(const std::string& id) {
+    const ingest::Library::Removed removed = hub_.library.remove(id);
+    if (!removed.identity.empty()) query::forget(removed.identity);
+    *reply_.mutable_remove() = removed.info;
   }
 
   void add_note(const pb::NoteRequest& request) {

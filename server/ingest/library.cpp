@@ -144,7 +144,7 @@ void Library::add_note(std::string_view id, const store::Note& note) {
   changes_.announce();
 }
 
-pb::RecordingInfo Library::remove(std::string_view id) {
+Library::Removed Library::remove(std::string_view id) {
   if (id.empty()) throw Error::invalid("name the recording to remove; list them with: statescope ls");
   std::unique_lock lock(mutex_);
   // One that is being closed is free in a moment.
@@ -152,13 +152,18 @@ pb::RecordingInfo Library::remove(std::string_view id) {
   Item& item = item_for(id);
   expect_writable(item.access, item.path);
   if (item.evict) throw Error::conflict("recording " + item.info.id() + " is live; stop its game first");
-  pb::RecordingInfo info = item.info;
+  Removed removed{item.info};
+  try {
+    removed.identity = open(item)->view().identity();
+  } catch (const Error& unreadable) {
+    spdlog::warn("removing a recording that cannot be read: {}", unreadable.what());
+  }
   forget_open(item);
   store::remove_file(item.path);
   if (fs::exists(item.path)) throw Error::conflict("cannot remove " + item.path.string() + "; check its permissions");
-  items_.erase(info.id());
+  items_.erase(removed.info.id());
   announce();
-  return info;
+  return removed;
 }
 
 pb::RecordingInfo Library::adopt(const Draft& upload) {

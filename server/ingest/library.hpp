@@ -42,6 +42,12 @@ class Library {
     bool held_ = true;
   };
 
+  struct Removed {
+    pb::RecordingInfo info;
+    // View::identity, or empty if the file could no longer be read.
+    std::string identity;
+  };
+
   // With no `folder` nothing can be recorded. `files` are only read.
   Library(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
           Clock::duration grace, Changes& changes);
@@ -60,7 +66,7 @@ class Library {
   // `evict` is called and its lease awaited. Also throws model::Malformed.
   [[nodiscard]] std::unique_ptr<Lease> lease(const pb::Hello& hello, std::function<void()> evict);
   void add_note(std::string_view id, const store::Note& note);
-  pb::RecordingInfo remove(std::string_view id);
+  Removed remove(std::string_view id);
 
   // Where to put a Draft.
   [[nodiscard]] std::filesystem::path draft_folder() const;
