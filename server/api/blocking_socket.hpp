@@ -31,13 +31,16 @@ class BlockingSocket {
   template <class Buffers>
   std::size_t read_some(const Buffers& buffers, Failure& failure) {
     const asio::mutable_buffer first = *asio::buffer_sequence_begin(buffers);
-    return wait(failure, patience, [&](Done done) { shared_->socket.async_read_some(first, std::move(done)); });
+    return wait(failure, patience,
+                [&](Done done) { shared_->socket.async_read_some(first, std::move(done)); });
   }
   // A reader may pause for as long as it likes, as `less` does.
   template <class Buffers>
   std::size_t write_some(const Buffers& buffers, Failure& failure) {
-    const std::vector<asio::const_buffer> all(asio::buffer_sequence_begin(buffers), asio::buffer_sequence_end(buffers));
-    return wait(failure, std::nullopt, [&](Done done) { shared_->socket.async_write_some(all, std::move(done)); });
+    const std::vector<asio::const_buffer> all(asio::buffer_sequence_begin(buffers),
+                                              asio::buffer_sequence_end(buffers));
+    return wait(failure, std::nullopt,
+                [&](Done done) { shared_->socket.async_write_some(all, std::move(done)); });
   }
   // The concepts ask for these too.
   template <class Buffers>
@@ -89,7 +92,8 @@ class BlockingSocket {
                                  });
   }
 
-  std::size_t wait(Failure& failure, std::optional<std::chrono::seconds> limit, const std::function<void(Done)>& start) {
+  std::size_t wait(Failure& failure, std::optional<std::chrono::seconds> limit,
+                   const std::function<void(Done)>& start) {
     const auto promise = std::make_shared<std::promise<std::pair<Failure, std::size_t>>>();
     auto result = promise->get_future();
     asio::post(executor_, [&start, promise] {

@@ -29,7 +29,8 @@ void check_host_and_origin(std::string_view host, std::optional<std::string_view
     throw Error(pb::Error::CODE_FORBIDDEN, "the Host header must name loopback; use 127.0.0.1 or localhost");
   }
   if (origin && !model::same_name(*origin, "http://" + std::string(host))) {
-    throw Error(pb::Error::CODE_FORBIDDEN, "a page of another origin may not call this server; use its own dashboard");
+    throw Error(pb::Error::CODE_FORBIDDEN,
+                "a page of another origin may not call this server; use its own dashboard");
   }
 }
 

@@ -22,7 +22,8 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 
 constexpr const char* content_policy =
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; worker-src 'self' blob:; "
+    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; worker-src 'self' "
+    "blob:; "
     "base-uri 'none'; frame-ancestors 'none'";
 
 class HttpExchange : public Exchange {
@@ -57,7 +58,8 @@ class HttpExchange : public Exchange {
 
   std::size_t read(std::span<char> into) override {
     if (parser_.is_done()) return 0;
-    if (!std::exchange(reading_, true) && beast::iequals(parser_.get()[http::field::expect], "100-continue")) {
+    if (!std::exchange(reading_, true) &&
+        beast::iequals(parser_.get()[http::field::expect], "100-continue")) {
       send_header(http::response<http::empty_body>(http::status::continue_, 11));
     }
     auto& body = parser_.get().body();

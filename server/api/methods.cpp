@@ -11,7 +11,8 @@ std::span<const Method> methods() {
     const auto* choice = pb::Request::descriptor()->FindOneofByName("method");
     for (int i = 0; i < choice->field_count(); ++i) {
       const auto* field = choice->field(i);
-      rows.push_back({std::string(field->name()), field, pb::Reply::descriptor()->FindFieldByName(field->name())});
+      rows.push_back(
+          {std::string(field->name()), field, pb::Reply::descriptor()->FindFieldByName(field->name())});
     }
     return rows;
   }();

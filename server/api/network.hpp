@@ -37,6 +37,7 @@ struct Site {
 void serve_http(Socket socket, const Site& site);
 
 // Hands the connection to the network thread.
-void serve_websocket(Socket socket, Upgrade request, MakeReceiver make_receiver, const std::stop_token& closing);
+void serve_websocket(Socket socket, Upgrade request, MakeReceiver make_receiver,
+                     const std::stop_token& closing);
 
 }  // namespace statescope::api

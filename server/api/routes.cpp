@@ -27,7 +27,8 @@ constexpr std::uint64_t spare_bytes = std::uint64_t{64} << 20U;
 std::string read_body(Exchange& exchange) {
   std::string body;
   std::array<char, 4096> piece{};
-  while (std::max<std::uint64_t>(exchange.request().length.value_or(0), body.size()) <= model::max_message_bytes) {
+  while (std::max<std::uint64_t>(exchange.request().length.value_or(0), body.size()) <=
+         model::max_message_bytes) {
     const std::size_t size = exchange.read(piece);
     if (size == 0) return body;
     body.append(piece.data(), size);
@@ -37,7 +38,8 @@ std::string read_body(Exchange& exchange) {
 
 void expect_verb(const Exchange& exchange, const std::string& verb) {
   const std::string& used = exchange.request().verb;
-  if (used != verb && (used != "HEAD" || verb != "GET")) throw Error::invalid("this path takes " + verb + ", not " + used);
+  if (used != verb && (used != "HEAD" || verb != "GET"))
+    throw Error::invalid("this path takes " + verb + ", not " + used);
 }
 
 std::uint64_t version_in(const std::string& text) {
@@ -49,7 +51,8 @@ std::uint64_t version_in(const std::string& text) {
   return version;
 }
 
-void call_method(control::Hub& hub, const Method& method, const boost::urls::url_view& url, Exchange& exchange) {
+void call_method(control::Hub& hub, const Method& method, const boost::urls::url_view& url,
+                 Exchange& exchange) {
   const bool binary = exchange.request().content_type == protobuf_type;
   const std::string body = read_body(exchange);
   pb::Request request;
@@ -69,14 +72,17 @@ void call_method(control::Hub& hub, const Method& method, const boost::urls::url
                                     binary ? protobuf_type : json_type,
                                     {{"Statescope-Version", std::to_string(reply.version())}}};
   if (binary) return exchange.respond(response, reply.SerializeAsString());
-  const auto& answer = reply.has_error() ? reply : pb::Reply::GetReflection()->GetMessage(reply, method.reply);
+  const auto& answer =
+      reply.has_error() ? reply : pb::Reply::GetReflection()->GetMessage(reply, method.reply);
   exchange.respond(response, to_json(answer) + '\n');
 }
 
 // A recording's id is safe in a header, which a game's name is not.
-Exchange::Response attachment(std::string_view content_type, const std::string& id, std::string_view extension) {
-  return {.content_type = std::string(content_type),
-          .headers = {{"Content-Disposition", "attachment; filename=\"" + id + std::string(extension) + "\""}}};
+Exchange::Response attachment(std::string_view content_type, const std::string& id,
+                              std::string_view extension) {
+  return {
+      .content_type = std::string(content_type),
+      .headers = {{"Content-Disposition", "attachment; filename=\"" + id + std::string(extension) + "\""}}};
 }
 
 void export_records(control::Hub& hub, Exchange& exchange) {
@@ -97,7 +103,8 @@ void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
   const auto recording = hub.library.find(id);
   const pb::RecordingInfo info = recording->info();
   const std::stop_token stop = exchange.stop();
-  hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5), [&] { return recording->committed() >= info.position(); });
+  hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
+                   [&] { return recording->committed() >= info.position(); });
   const ingest::Draft copy(hub.library.draft_folder());
   recording->copy_to(copy.path(), stop);
 
@@ -117,7 +124,8 @@ void upload(control::Hub& hub, Exchange& exchange) {
   const std::uint64_t available = fs::space(draft.path().parent_path()).available;
   const auto expect_room = [&](std::uint64_t size) {
     if (size <= available - std::min(available, spare_bytes)) return;
-    throw Error(pb::Error::CODE_TOO_LARGE, "the server's disk has no room for this file; remove some recordings");
+    throw Error(pb::Error::CODE_TOO_LARGE,
+                "the server's disk has no room for this file; remove some recordings");
   };
   expect_room(exchange.request().length.value_or(0));
   std::ofstream file(draft.path(), std::ios::binary);
@@ -128,7 +136,9 @@ void upload(control::Hub& hub, Exchange& exchange) {
     file.write(piece.data(), static_cast<std::streamsize>(size));
   }
   file.close();
-  if (!file) throw Error(pb::Error::CODE_INTERNAL, "cannot save the upload; check the disk's free space and permissions");
+  if (!file)
+    throw Error(pb::Error::CODE_INTERNAL,
+                "cannot save the upload; check the disk's free space and permissions");
   exchange.respond({.content_type = json_type}, to_json(hub.library.adopt(draft)) + '\n');
 }
 
@@ -143,11 +153,14 @@ void send_asset(std::span<const Asset> assets, std::string_view path, Exchange& 
       {".woff2", "font/woff2"},
   }};
   const auto asset = std::ranges::find(assets, path == "/" ? "/index.html" : path, &Asset::path);
-  if (asset == assets.end()) throw Error::not_found("nothing is at this path; the dashboard is at /, and the API under /api/v1");
+  if (asset == assets.end())
+    throw Error::not_found("nothing is at this path; the dashboard is at /, and the API under /api/v1");
   expect_verb(exchange, "GET");
-  const auto type = std::ranges::find_if(types, [&](const auto& row) { return asset->path.ends_with(row.first); });
-  exchange.respond({.content_type = std::string(type == types.end() ? "application/octet-stream" : type->second)},
-                   asset->bytes);
+  const auto type =
+      std::ranges::find_if(types, [&](const auto& row) { return asset->path.ends_with(row.first); });
+  exchange.respond(
+      {.content_type = std::string(type == types.end() ? "application/octet-stream" : type->second)},
+      asset->bytes);
 }
 
 [[noreturn]] void no_such_method(std::string_view name) {

@@ -29,10 +29,12 @@ constexpr std::size_t max_games = 512;
 
 Acceptor listen(asio::io_context& io, const ServeOptions& options) {
   Failure failure;
-  const auto address = asio::ip::make_address(options.bind == "localhost" ? "127.0.0.1" : options.bind, failure);
+  const auto address =
+      asio::ip::make_address(options.bind == "localhost" ? "127.0.0.1" : options.bind, failure);
   if (failure || !address.is_loopback()) {
-    throw Error::invalid("cannot bind to " + options.bind +
-                         ": the server listens on loopback only; use 127.0.0.1, and an SSH tunnel from other machines");
+    throw Error::invalid(
+        "cannot bind to " + options.bind +
+        ": the server listens on loopback only; use 127.0.0.1, and an SSH tunnel from other machines");
   }
   try {
     return {io.get_executor(), tcp::endpoint(address, options.port)};
@@ -41,8 +43,8 @@ Acceptor listen(asio::io_context& io, const ServeOptions& options) {
     if (refusal.code() == asio::error::address_in_use) {
       throw Error::conflict(port + " is in use; stop the program that has it, or choose another with --port");
     }
-    throw Error::invalid("cannot listen on " + port + " of " + options.bind + " (" + refusal.code().message() +
-                         "); choose another with --port or --bind");
+    throw Error::invalid("cannot listen on " + port + " of " + options.bind + " (" +
+                         refusal.code().message() + "); choose another with --port or --bind");
   }
 }
 
@@ -94,7 +96,8 @@ struct Server::Parts {
     if (path != game_path) throw Error::not_found("WebSockets are at /api/v1/game and /api/v1/viewer");
     return [this](const auto& channel) {
       auto session = std::make_shared<control::Session>(hub, channel);
-      if (!games.start([session] { session->run(); })) throw Error(pb::Error::CODE_BUSY, "too many games are connected");
+      if (!games.start([session] { session->run(); }))
+        throw Error(pb::Error::CODE_BUSY, "too many games are connected");
       return session;
     };
   }
@@ -149,9 +152,11 @@ std::filesystem::path default_data_folder() {
 #elif defined(__APPLE__)
   const auto base = variable("HOME") / "Library/Application Support";
 #else
-  const auto base = variable("XDG_DATA_HOME").is_absolute() ? variable("XDG_DATA_HOME") : variable("HOME") / ".local/share";
+  const auto base =
+      variable("XDG_DATA_HOME").is_absolute() ? variable("XDG_DATA_HOME") : variable("HOME") / ".local/share";
 #endif
-  if (!base.is_absolute()) throw Error::invalid("this user has no home folder; choose a data folder with --data");
+  if (!base.is_absolute())
+    throw Error::invalid("this user has no home folder; choose a data folder with --data");
   return base / "statescope";
 }
 

@@ -66,8 +66,8 @@ class Call {
         add_breakpoint(request_.add_breakpoint());
         break;
       case pb::Request::kRemoveBreakpoint:
-        *reply_.mutable_remove_breakpoint() = hub_.breakpoints.remove(game_of(request_.remove_breakpoint()),
-                                                                      request_.remove_breakpoint().breakpoint().id());
+        *reply_.mutable_remove_breakpoint() = hub_.breakpoints.remove(
+            game_of(request_.remove_breakpoint()), request_.remove_breakpoint().breakpoint().id());
         break;
       default:
         ask_recording();
@@ -117,9 +117,11 @@ class Call {
     const pb::RecordingInfo info = hub_.library.find(request.recording())->info();
     const double time = request.has_time() ? request.time() : info.time();
     if (std::isnan(time) || time < 0 || time > info.time()) {
-      throw Error::invalid("a note's time must lie in the recording, from 0 to " + std::to_string(info.time()) + " s");
+      throw Error::invalid("a note's time must lie in the recording, from 0 to " +
+                           std::to_string(info.time()) + " s");
     }
-    const store::Note note{Micros(std::llround(time * 1e6)), request.text(), request.by().empty() ? "api" : request.by()};
+    const store::Note note{Micros(std::llround(time * 1e6)), request.text(),
+                           request.by().empty() ? "api" : request.by()};
     hub_.library.add_note(info.id(), note);
     reply_.mutable_note()->set_time(store::to_seconds(note.time));
     reply_.mutable_note()->set_text(note.text);

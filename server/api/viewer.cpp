@@ -38,12 +38,13 @@ void Viewer::start(pb::Request request, bool json) {
   const std::uint32_t id = request.id();
   const std::stop_source stop;
   const std::scoped_lock lock(mutex_);
-  if (running_.size() < max_calls &&
-      calls_.start([self = shared_from_this(), request = std::move(request), json, stop] { self->answer(request, json, stop); })) {
+  if (running_.size() < max_calls && calls_.start([self = shared_from_this(), request = std::move(request),
+                                                   json, stop] { self->answer(request, json, stop); })) {
     running_.emplace(id, stop);
     return;
   }
-  pb::Reply busy = error_reply(Error(pb::Error::CODE_BUSY, "too many calls at once; wait for some, or cancel them"));
+  pb::Reply busy =
+      error_reply(Error(pb::Error::CODE_BUSY, "too many calls at once; wait for some, or cancel them"));
   busy.set_id(id);
   send(busy, json);
 }

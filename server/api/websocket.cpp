@@ -28,19 +28,21 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
       });
     });
     // A game that is halted in a native debugger may be silent for hours, so there is no idle timeout.
-    stream_.set_option(websocket::stream_base::timeout{std::chrono::seconds(10), websocket::stream_base::none(), false});
+    stream_.set_option(
+        websocket::stream_base::timeout{std::chrono::seconds(10), websocket::stream_base::none(), false});
     stream_.auto_fragment(false);
     // Beast's own limit closes with no reason.
     stream_.read_message_max(0);
-    stream_.async_accept(request, [self = shared_from_this(), make = std::move(make_receiver)](beast::error_code failure) {
-      if (failure || self->finished_) return self->finish();
-      try {
-        self->receiver_ = make(self);
-        self->read();
-      } catch (const std::exception& refusal) {
-        self->begin_close(websocket::close_code::try_again_later, refusal.what());
-      }
-    });
+    stream_.async_accept(
+        request, [self = shared_from_this(), make = std::move(make_receiver)](beast::error_code failure) {
+          if (failure || self->finished_) return self->finish();
+          try {
+            self->receiver_ = make(self);
+            self->read();
+          } catch (const std::exception& refusal) {
+            self->begin_close(websocket::close_code::try_again_later, refusal.what());
+          }
+        });
   }
 
   void send(Frame frame) override {
@@ -55,7 +57,8 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
 
   void close(std::string fault) override {
     later([fault = std::move(fault)](WebSocket& self) {
-      self.begin_close(fault.empty() ? websocket::close_code::normal : websocket::close_code::policy_error, fault);
+      self.begin_close(fault.empty() ? websocket::close_code::normal : websocket::close_code::policy_error,
+                       fault);
     });
   }
 
@@ -104,18 +107,21 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
     if (writing_ || (unsent_.empty() && !reason_)) return;
     writing_ = true;
     if (unsent_.empty()) {
-      return stream_.async_close(*reason_, [self = shared_from_this()](beast::error_code) { self->finish(); });
+      return stream_.async_close(*reason_,
+                                 [self = shared_from_this()](beast::error_code) { self->finish(); });
     }
     stream_.text(unsent_.front().text);
-    stream_.async_write(asio::buffer(unsent_.front().bytes), [self = shared_from_this()](beast::error_code failure, std::size_t) {
-      if (self->finished_) return;
-      self->writing_ = false;
-      self->unsent_bytes_ -= weight(self->unsent_.front());
-      self->unsent_.pop_front();
-      // A peer that no longer listens may still have messages on the way, and reading finds its end.
-      if (failure && self->reason_) return self->finish();
-      self->write();
-    });
+    stream_.async_write(asio::buffer(unsent_.front().bytes),
+                        [self = shared_from_this()](beast::error_code failure, std::size_t) {
+                          if (self->finished_) return;
+                          self->writing_ = false;
+                          self->unsent_bytes_ -= weight(self->unsent_.front());
+                          self->unsent_.pop_front();
+                          // A peer that no longer listens may still have messages on the way, and reading
+                          // finds its end.
+                          if (failure && self->reason_) return self->finish();
+                          self->write();
+                        });
   }
 
   void begin_close(websocket::close_code code, std::string_view fault) {
@@ -130,7 +136,8 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
     beast::error_code ignored;
     stream_.next_layer().close(ignored);
     // This stops the stream's timer, which would keep the network thread from ending.
-    stream_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(), websocket::stream_base::none(), false});
+    stream_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(),
+                                                       websocket::stream_base::none(), false});
     part_with_receiver();
   }
 
@@ -153,10 +160,11 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
 
 }  // namespace
 
-void serve_websocket(Socket socket, Upgrade request, MakeReceiver make_receiver, const std::stop_token& closing) {
+void serve_websocket(Socket socket, Upgrade request, MakeReceiver make_receiver,
+                     const std::stop_token& closing) {
   const auto executor = socket.get_executor();
-  asio::post(executor, [socket = std::move(socket), request = std::move(request), make = std::move(make_receiver),
-                        closing]() mutable {
+  asio::post(executor, [socket = std::move(socket), request = std::move(request),
+                        make = std::move(make_receiver), closing]() mutable {
     std::make_shared<WebSocket>(std::move(socket))->start(request, std::move(make), closing);
   });
 }

@@ -33,8 +33,9 @@ pb::Value value_from_json(std::string_view json) {
   try {
     ingest::from_json(json, parsed);
   } catch (const Error&) {
-    throw Error::invalid("the data " + model::repaired(json, 80) +
-                         R"( is not JSON; write such as 3, true, "text" with its quotes, [1, 2] or {"hp": 3})");
+    throw Error::invalid(
+        "the data " + model::repaired(json, 80) +
+        R"( is not JSON; write such as 3, true, "text" with its quotes, [1, 2] or {"hp": 3})");
   }
 
   pb::Value value;
@@ -42,7 +43,8 @@ pb::Value value_from_json(std::string_view json) {
   const auto is_number = [](const google::protobuf::Value& part) { return part.has_number_value(); };
   std::int64_t whole = 0;
   const char* const end = std::to_address(json.end());
-  if (const auto read = std::from_chars(std::to_address(json.begin()), end, whole); read.ec == std::errc() && read.ptr == end) {
+  if (const auto read = std::from_chars(std::to_address(json.begin()), end, whole);
+      read.ec == std::errc() && read.ptr == end) {
     value.set_integer(whole);
   } else if (parsed.has_number_value()) {
     value.set_number(parsed.number_value());
@@ -60,7 +62,8 @@ pb::Value value_from_json(std::string_view json) {
 
 Error ambiguous(const std::vector<pb::RecordingInfo>& games) {
   std::string list;
-  for (const pb::RecordingInfo& game : games) list += (list.empty() ? "" : ", ") + game.id() + " (" + game.game() + ")";
+  for (const pb::RecordingInfo& game : games)
+    list += (list.empty() ? "" : ", ") + game.id() + " (" + game.game() + ")";
   return Error::conflict("this could mean " + std::to_string(games.size()) + " live games: " + list +
                          "; choose one with -r ID, or \"recording\" in the API");
 }

@@ -22,6 +22,7 @@ void expect_short(std::string_view text, const std::string& field);
 
 // For a game that has not opted in.
 inline constexpr const char* how_to_allow_control =
-    "this game does not allow control; create its scope with: statescope::Scope scope({.allow_control = true});";
+    "this game does not allow control; create its scope with: statescope::Scope scope({.allow_control = "
+    "true});";
 
 }  // namespace statescope::control

@@ -12,7 +12,8 @@ Arrivals::Arrivals(std::string state, const store::View& view, model::Position s
 
 bool Arrivals::holds(const model::ChartDef& chart, StateId leaf) const {
   if (raw(leaf) == 0 || raw(leaf) > chart.states.size()) return false;
-  return std::ranges::any_of(chart.find_states(state_), [&](StateId state) { return chart.within(leaf, state); });
+  return std::ranges::any_of(chart.find_states(state_),
+                             [&](StateId state) { return chart.within(leaf, state); });
 }
 
 void Arrivals::each_present(const store::View& view, const Visit& visit) const {
@@ -30,7 +31,8 @@ void Arrivals::each_present(const store::View& view, const Visit& visit) const {
 
 void Arrivals::learn_steps(const model::Catalog& catalog) {
   for (const model::Move& move : catalog.moves().subspan(enters_.size())) {
-    const bool changes = move.kind == Kind::began || move.kind == Kind::transition || move.kind == Kind::rewind;
+    const bool changes =
+        move.kind == Kind::began || move.kind == Kind::transition || move.kind == Kind::rewind;
     enters_.push_back(changes && holds(catalog.chart(move.chart), move.to));
   }
 }

@@ -25,10 +25,12 @@ pb::Breakpoints for_game(const pb::BreakpointsReply& list) {
 
 void check(const pb::Breakpoint& breakpoint) {
   const pb::Breakpoint::Condition& condition = breakpoint.condition();
-  if (!pb::Breakpoint::Action_IsValid(breakpoint.action()) || !pb::Breakpoint::Condition::Op_IsValid(condition.op()) ||
+  if (!pb::Breakpoint::Action_IsValid(breakpoint.action()) ||
+      !pb::Breakpoint::Condition::Op_IsValid(condition.op()) ||
       !pb::Reason_IsValid(breakpoint.match().reason()) ||
       !std::ranges::all_of(breakpoint.match().kinds(), pb::Kind_IsValid)) {
-    throw Error::invalid("the breakpoint has an unknown action, comparison, kind or reason; give each by name");
+    throw Error::invalid(
+        "the breakpoint has an unknown action, comparison, kind or reason; give each by name");
   }
   if (breakpoint.has_condition() &&
       (condition.name().empty() || condition.value().value_case() == pb::Value::VALUE_NOT_SET)) {

@@ -36,7 +36,8 @@ pb::Command command_for(pb::Verb verb, const pb::CommandRequest& request) {
   if ((!command.name().empty() || !request.until().empty()) && request.chart().empty()) {
     needed(request.machine(), "machine");
   }
-  if (const pb::Value value = value_from_json(request.data()); value.value_case() != pb::Value::VALUE_NOT_SET) {
+  if (const pb::Value value = value_from_json(request.data());
+      value.value_case() != pb::Value::VALUE_NOT_SET) {
     *command.mutable_value() = value;
   }
   command.set_by(request.by().empty() ? "api" : needed(request.by(), "by"));
@@ -51,7 +52,8 @@ Result refusal(pb::Reason reason, const std::string& message) {
 }
 
 // For a game that gave a reason and no sentence.
-std::string explain(pb::Reason reason, const model::Catalog& catalog, ChartId chart, const std::string& name) {
+std::string explain(pb::Reason reason, const model::Catalog& catalog, ChartId chart,
+                    const std::string& name) {
   if (reason == pb::REASON_UNKNOWN_STATE) return catalog.chart(chart).no_such_state(name);
   if (reason == pb::REASON_UNKNOWN_EVENT) return catalog.chart(chart).no_such_event(name);
   if (reason != pb::REASON_UNKNOWN_VALUE) return std::string(model::word(static_cast<Reason>(reason)));
@@ -84,10 +86,12 @@ bool may_lead_on(const Result& result) {
 std::unordered_map<model::Slot, model::Position> caused_by(const store::View& view, std::string_view sender,
                                                            model::Position first, model::Position end) {
   std::unordered_map<model::Slot, model::Position> found;
-  for (std::size_t block = view.block_at(first); block < view.block_count() && view.block(block).first < end; ++block) {
+  for (std::size_t block = view.block_at(first); block < view.block_count() && view.block(block).first < end;
+       ++block) {
     const auto records = view.records(block);
     if (!records) continue;
-    for (const model::DetailRef& detail : records->details_from(std::max(first, records->first) - records->first)) {
+    for (const model::DetailRef& detail :
+         records->details_from(std::max(first, records->first) - records->first)) {
       if (model::read_detail(records->bytes_of(detail)).by != sender) continue;
       found.try_emplace(records->slots[detail.index], records->first + detail.index);
     }
@@ -141,13 +145,15 @@ class Run {
       row.set_machine(machine.name);
       row.set_taken(result.taken());
       row.set_reason(result.reason());
-      row.set_message(result.message().empty() ? explain(result.reason(), view.catalog(), machine.chart, command_.name())
-                                               : result.message());
+      row.set_message(result.message().empty()
+                          ? explain(result.reason(), view.catalog(), machine.chart, command_.name())
+                          : result.message());
       for (const std::uint32_t state : result.states()) {
         if (state - 1 < chart.states.size()) row.add_states(std::string(chart.path(StateId{state})));
       }
       if (result.states().empty() && is_live(states, machine)) {
-        for (const model::Leaf& leaf : states.leaves(machine.slot)) row.add_states(std::string(chart.path(leaf.state)));
+        for (const model::Leaf& leaf : states.leaves(machine.slot))
+          row.add_states(std::string(chart.path(leaf.state)));
       }
     }
     return reply;
@@ -162,13 +168,15 @@ class Run {
     Arrivals arrivals(state, view, targets_.view.end());
     std::unordered_map<MachineId, int> waiting;
     const auto reach = [&](const Arrivals::Arrival& arrival) {
-      if (const auto row = waiting.extract(arrival.machine)) reply.mutable_results(row.mapped())->set_reached(true);
+      if (const auto row = waiting.extract(arrival.machine))
+        reply.mutable_results(row.mapped())->set_reached(true);
     };
     for (int i = 0; i < reply.results_size(); ++i) {
       const Target& machine = targets_.machines[i];
       if (may_lead_on(results_[i])) waiting[machine.id] = i;
       for (const std::uint32_t leaf : results_[i].states()) {
-        if (arrivals.holds(view.catalog().chart(machine.chart), StateId{leaf})) reach({.machine = machine.id});
+        if (arrivals.holds(view.catalog().chart(machine.chart), StateId{leaf}))
+          reach({.machine = machine.id});
       }
     }
     const auto starts = caused_by(view, command_.by(), targets_.view.end(), *answered_at_);
@@ -180,7 +188,9 @@ class Run {
     hub_.changes.wait(stop_, deadline_, [&] {
       view = targets_.recording->view();
       arrivals.advance(view, view.end(), reach);
-      std::erase_if(waiting, [&](const auto& row) { return !is_live(arrivals.states(), targets_.machines[row.second]); });
+      std::erase_if(waiting, [&](const auto& row) {
+        return !is_live(arrivals.states(), targets_.machines[row.second]);
+      });
       return waiting.empty() || view.info().has_ended();
     });
   }

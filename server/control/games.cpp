@@ -17,7 +17,9 @@ constexpr auto offset_lifetime = 10s;
 constexpr auto watch_lifetime = 3s;
 constexpr std::size_t max_watched = 1024;
 
-Micros since_epoch(Clock::time_point time) { return std::chrono::duration_cast<Micros>(time.time_since_epoch()); }
+Micros since_epoch(Clock::time_point time) {
+  return std::chrono::duration_cast<Micros>(time.time_since_epoch());
+}
 
 // As many commands as it takes for each to fit in a message that the game accepts.
 std::vector<pb::Command> split(pb::Command command, std::size_t max_message) {
@@ -47,9 +49,10 @@ pb::Outcome::Result unanswered(std::uint64_t machine, bool sent) {
   pb::Outcome::Result result;
   result.set_machine(machine);
   result.set_reason(sent ? pb::REASON_NO_ANSWER : pb::REASON_EXPIRED);
-  result.set_message(sent ? "no answer from the game in time: the command may have run, and will not run later; "
-                            "check that the game is running and calls frame()"
-                          : "expired: the game was not connected, so the command never ran");
+  result.set_message(
+      sent ? "no answer from the game in time: the command may have run, and will not run later; "
+             "check that the game is running and calls frame()"
+           : "expired: the game was not connected, so the command never ran");
   return result;
 }
 
@@ -59,7 +62,8 @@ void Link::send(const pb::ServerMessage& message) const {
   channel->send({json ? ingest::to_json(message) : message.SerializeAsString(), json});
 }
 
-void Games::connect(const std::string& recording, Link link, std::uint64_t clock, Clock::time_point received) {
+void Games::connect(const std::string& recording, Link link, std::uint64_t clock,
+                    Clock::time_point received) {
   const std::scoped_lock lock(mutex_);
   Game& game = games_[recording] = {.link = std::move(link)};
   read_clock(game, clock, received);
@@ -98,10 +102,12 @@ void Games::send(const Game& game, Pending& pending) {
     if (Clock::now() >= pending.deadline) return;
     if (game.offset) pending.command.set_deadline((since_epoch(pending.deadline) + *game.offset).count());
     const std::size_t limit = game.link.max_message;
-    pending.parts = split(pending.command, limit == 0 ? model::max_message_bytes : std::min(limit, model::max_message_bytes));
+    pending.parts = split(pending.command,
+                          limit == 0 ? model::max_message_bytes : std::min(limit, model::max_message_bytes));
   }
   for (const pb::Command& part : pending.parts) {
-    if (std::ranges::all_of(part.machines(), [&](std::uint64_t id) { return pending.results.contains(id); })) continue;
+    if (std::ranges::all_of(part.machines(), [&](std::uint64_t id) { return pending.results.contains(id); }))
+      continue;
     pb::ServerMessage message;
     *message.mutable_command() = part;
     game.link.send(message);
@@ -114,7 +120,8 @@ void Games::take_outcome(const std::string& recording, const pb::Outcome& outcom
     const auto part = std::ranges::find(pending->parts, outcome.command(), &pb::Command::id);
     if (pending->recording != recording || part == pending->parts.end()) continue;
     for (const pb::Outcome::Result& result : outcome.results()) {
-      if (std::ranges::binary_search(part->machines(), result.machine())) pending->results[result.machine()] = result;
+      if (std::ranges::binary_search(part->machines(), result.machine()))
+        pending->results[result.machine()] = result;
     }
     pending->position = position;
     pending->answered.notify_one();

@@ -46,8 +46,8 @@ class Games {
 
   // Gives the command its id and deadline, and waits for its outcome, through reconnections too.
   // Its machines are in rising order.
-  [[nodiscard]] Answer run(const std::string& recording, const pb::Command& command, Clock::time_point deadline,
-                           const std::stop_token& stop);
+  [[nodiscard]] Answer run(const std::string& recording, const pb::Command& command,
+                           Clock::time_point deadline, const std::stop_token& stop);
 
   // Makes the game record these machines' values every frame, for the next few seconds.
   void watch(const std::string& recording, const std::vector<std::uint64_t>& machines);

@@ -8,7 +8,8 @@
 namespace statescope::control {
 
 struct Hub {
-  Hub(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files, Clock::duration grace)
+  Hub(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
+      Clock::duration grace)
       : library(folder, files, grace, changes), breakpoints(folder, games, changes) {}
 
   Changes changes;

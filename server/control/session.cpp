@@ -167,7 +167,8 @@ bool Session::take(std::string_view bytes, Clock::time_point received) {
     acknowledge(writer.committed(), false);
     commit_due_ = Clock::time_point::max();
   }
-  commit_due_ = std::min<Clock::time_point>(commit_due_, Clock::now() + (writer.dirty() ? commit_delay : idle_commit_delay));
+  commit_due_ = std::min<Clock::time_point>(
+      commit_due_, Clock::now() + (writer.dirty() ? commit_delay : idle_commit_delay));
   return true;
 }
 

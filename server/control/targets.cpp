@@ -23,7 +23,8 @@ std::vector<Target> machines_in(store::View& view, const pb::CommandRequest& req
   for (model::Slot slot = 1; slot < states.slot_count(); ++slot) {
     const ChartId chart = states.cells()[slot].chart;
     const model::Facts& facts = states.facts(slot);
-    if (std::ranges::count(charts, chart) != 0 && model::machine_matches(request.machine(), facts.id, facts.name)) {
+    if (std::ranges::count(charts, chart) != 0 &&
+        model::machine_matches(request.machine(), facts.id, facts.name)) {
       found.push_back({facts.id, facts.name, chart, slot, true});
     }
   }
@@ -49,7 +50,8 @@ Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
   if (!request.recording().empty()) {
     Targets targets = targets_in(hub, request.recording(), request);
     if (const auto info = targets.view.info(); info.has_ended()) {
-      throw Error::conflict("the game of recording " + info.id() + " has ended; commands need a running game");
+      throw Error::conflict("the game of recording " + info.id() +
+                            " has ended; commands need a running game");
     }
     return targets;
   }
@@ -78,7 +80,8 @@ Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
   throw ambiguous(games);
 }
 
-std::string state_path(const model::Catalog& catalog, const std::vector<Target>& machines, const std::string& name) {
+std::string state_path(const model::Catalog& catalog, const std::vector<Target>& machines,
+                       const std::string& name) {
   std::set<ChartId> charts;
   for (const Target& machine : machines) charts.insert(machine.chart);
   std::set<std::string> paths;

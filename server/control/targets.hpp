@@ -22,7 +22,7 @@ struct Targets {
 
 // The state's path if the charts of these machines agree on it, and else the name as it is. Throws Error,
 // naming the nearest, if none of them has it.
-[[nodiscard]] std::string state_path(const model::Catalog& catalog, const std::vector<query::Target>& machines,
-                                     const std::string& name);
+[[nodiscard]] std::string state_path(const model::Catalog& catalog,
+                                     const std::vector<query::Target>& machines, const std::string& name);
 
 }  // namespace statescope::control

@@ -50,7 +50,8 @@ class Wait {
   // If the state was never reached because a name is wrong, says which.
   pb::WaitReply finish() {
     if (reply_.reached()) return reply_;
-    if (games_.empty() && !request_.recording().empty()) static_cast<void>(hub_.library.find(request_.recording()));
+    if (games_.empty() && !request_.recording().empty())
+      static_cast<void>(hub_.library.find(request_.recording()));
     if (games_.empty()) return reply_;
     const auto with_machine = std::ranges::find_if(games_, &Game::has_machine);
     store::View& view = (with_machine == games_.end() ? games_.front() : *with_machine).view;
@@ -76,7 +77,8 @@ class Wait {
   Game& follow(const std::string& id, model::Position start) {
     auto recording = hub_.library.find(id);
     const store::View view = recording->view();
-    Game& game = games_.emplace_back(Game{recording, view, {request_.state(), view, std::min(start, view.end())}});
+    Game& game =
+        games_.emplace_back(Game{recording, view, {request_.state(), view, std::min(start, view.end())}});
     game.arrivals.each_present(view, [&](const auto& arrival) { consider(arrival); });
     return game;
   }
@@ -113,7 +115,8 @@ class Wait {
   }
 
   void consider(const Arrivals::Arrival& arrival) {
-    if (reply_.reached() || !model::machine_matches(request_.machine(), arrival.machine, arrival.name)) return;
+    if (reply_.reached() || !model::machine_matches(request_.machine(), arrival.machine, arrival.name))
+      return;
     reply_.set_reached(true);
     reply_.set_time(store::to_seconds(arrival.time));
     name(arrival.machine, arrival.name);

@@ -49,10 +49,12 @@ void check_hello(const pb::Hello& hello) {
     throw Malformed("Hello.protocol is " + std::to_string(hello.protocol()) + ", but this server speaks " +
                     std::to_string(model::protocol_version) + "; use matching versions of Statescope");
   }
-  if (!is_recording_id(hello.recording())) throw Malformed("Hello.recording must be 8 to 64 of a-z, 0-9 and -");
+  if (!is_recording_id(hello.recording()))
+    throw Malformed("Hello.recording must be 8 to 64 of a-z, 0-9 and -");
   const auto too_long = [](const std::string& text) { return text.size() > model::max_text_bytes; };
   if (too_long(hello.game()) || too_long(hello.build()) || hello.tags_size() > 64 ||
-      std::ranges::any_of(hello.tags(), [&](const auto& tag) { return too_long(tag.first) || too_long(tag.second); })) {
+      std::ranges::any_of(hello.tags(),
+                          [&](const auto& tag) { return too_long(tag.first) || too_long(tag.second); })) {
     throw Malformed("a Hello has at most 64 tags, and texts of at most 1,024 bytes");
   }
 }
@@ -112,8 +114,8 @@ void Builder::take_snapshot(std::string_view snapshot) {
   expect_not_ended();
   if (after.position > max_position) throw Malformed("the snapshot's position is out of range");
   if (after.time < before.time) throw Malformed("the snapshot's time is before that of the last record");
-  after.transitions =
-      std::clamp(after.transitions, before.transitions, before.transitions + (after.position - before.position));
+  after.transitions = std::clamp(after.transitions, before.transitions,
+                                 before.transitions + (after.position - before.position));
   writer_.skip_to(std::move(after));
 }
 
@@ -135,7 +137,8 @@ void Builder::append(const model::Records& records) {
 }
 
 void Builder::take_report(const pb::Report& report) {
-  if (!writer_.summary().by_name && (writer_.catalog().step_count() != 0 || writer_.catalog().chart_count() != 0)) {
+  if (!writer_.summary().by_name &&
+      (writer_.catalog().step_count() != 0 || writer_.catalog().chart_count() != 0)) {
     throw Malformed("this recording uses Catalog and Batch, so it cannot take a Report");
   }
   const model::Position next = writer_.states().position;
@@ -159,22 +162,21 @@ void Builder::take_goodbye(const pb::Goodbye& goodbye) {
     throw Malformed("Goodbye is after " + std::to_string(goodbye.position()) + " records, but only " +
                     std::to_string(next) + " have arrived");
   }
-  said_goodbye_ = true;
+  writer_.mark_clean_end();
 }
 
 void Builder::expect_no_reports() const {
-  if (writer_.summary().by_name) throw Malformed("this recording uses Report, so it cannot take Catalog or Batch");
+  if (writer_.summary().by_name)
+    throw Malformed("this recording uses Report, so it cannot take Catalog or Batch");
 }
 
 void Builder::expect_not_ended() const {
-  if (said_goodbye_ || writer_.summary().ended == store::Ended::clean) {
+  if (writer_.has_clean_end()) {
     throw Malformed("this recording has ended; give each run a new recording id");
   }
 }
 
 void Builder::add_note(const store::Note& note) { writer_.recording()->add_note(note); }
-
-void Builder::close() { writer_.close(said_goodbye_ ? store::Ended::clean : store::Ended::abrupt); }
 
 store::View Builder::view() const { return writer_.recording()->view(); }
 

@@ -44,7 +44,7 @@ class Builder {
   void add_note(const store::Note& note);
   void commit() { writer_.commit(); }
   // Leaves a single file. The recording ends as "clean" after a Goodbye, and else as "abrupt".
-  void close();
+  void close() { writer_.close(); }
 
   [[nodiscard]] store::View view() const;
   [[nodiscard]] store::Writer& writer() noexcept { return writer_; }
@@ -61,7 +61,6 @@ class Builder {
   model::Records batch_;
   model::SnapshotReader snapshot_;
   std::unique_ptr<Reports> reports_;
-  bool said_goodbye_ = false;
 };
 
 }  // namespace statescope::ingest

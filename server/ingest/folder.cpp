@@ -24,8 +24,8 @@ store::Database take_lock(const fs::path& folder) {
   // Recordings hold whatever a game exposes, so they are for this user alone.
   if (fs::create_directories(folder, failure)) fs::permissions(folder, fs::perms::owner_all, failure);
   try {
-    store::Database lock(fs::absolute(folder / "server.lock").string(), SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE,
-                         "the lock");
+    store::Database lock(fs::absolute(folder / "server.lock").string(),
+                         SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "the lock");
     sqlite3_busy_timeout(lock.handle(), 0);
     if (lock.try_execute("BEGIN EXCLUSIVE; PRAGMA user_version = 1")) return lock;
     if (sqlite3_errcode(lock.handle()) != SQLITE_BUSY) throw unwritable(folder);

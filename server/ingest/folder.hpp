@@ -29,7 +29,9 @@ class Folder {
   explicit Folder(const std::filesystem::path& path);
 
   [[nodiscard]] const std::filesystem::path& path() const noexcept { return path_; }
-  [[nodiscard]] std::filesystem::path file_of(const std::string& id) const { return path_ / (id + ".statescope"); }
+  [[nodiscard]] std::filesystem::path file_of(const std::string& id) const {
+    return path_ / (id + ".statescope");
+  }
   [[nodiscard]] std::vector<std::filesystem::path> recordings() const;
 
  private:

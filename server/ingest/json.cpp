@@ -16,7 +16,8 @@ std::string to_json(const google::protobuf::Message& message) {
 #endif
   std::string json;
   const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
-  if (!status.ok()) throw Error(pb::Error::CODE_INTERNAL, "cannot write JSON: " + std::string(status.message()));
+  if (!status.ok())
+    throw Error(pb::Error::CODE_INTERNAL, "cannot write JSON: " + std::string(status.message()));
   return json;
 }
 

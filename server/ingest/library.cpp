@@ -23,7 +23,8 @@ bool newer(const pb::RecordingInfo& a, const pb::RecordingInfo& b) {
 
 void expect_writable(Access access, const fs::path& path) {
   if (access == Access::write) return;
-  throw Error::conflict(path.string() + " was opened for reading, and is never changed; upload it to a server");
+  throw Error::conflict(path.string() +
+                        " was opened for reading, and is never changed; upload it to a server");
 }
 
 }  // namespace
@@ -96,16 +97,19 @@ std::vector<pb::RecordingInfo> Library::list() {
 Library::Item& Library::item_for(std::string_view typed) {
   if (items_.empty()) throw Error::not_found("there is no recording yet; run a game that uses Statescope");
   if (typed.empty()) {
-    return std::ranges::min_element(items_, newer, [](const auto& row) -> auto& { return row.second.info; })->second;
+    return std::ranges::min_element(items_, newer, [](const auto& row) -> auto& { return row.second.info; })
+        ->second;
   }
   const std::string id = model::lower_case(typed);
   const auto found = items_.lower_bound(id);
   if (found == items_.end() || !found->first.starts_with(id)) {
-    throw Error::not_found("no recording \"" + model::repaired(typed, 80) + "\"; list them with: statescope ls");
+    throw Error::not_found("no recording \"" + model::repaired(typed, 80) +
+                           "\"; list them with: statescope ls");
   }
   const auto next = std::next(found);
   if (found->first != id && next != items_.end() && next->first.starts_with(id)) {
-    throw Error::conflict("\"" + id + "\" could mean " + found->first + " or " + next->first + "; give more of the id");
+    throw Error::conflict("\"" + id + "\" could mean " + found->first + " or " + next->first +
+                          "; give more of the id");
   }
   return found->second;
 }
@@ -160,7 +164,8 @@ Library::Removed Library::remove(std::string_view id) {
   }
   forget_open(item);
   store::remove_file(item.path);
-  if (fs::exists(item.path)) throw Error::conflict("cannot remove " + item.path.string() + "; check its permissions");
+  if (fs::exists(item.path))
+    throw Error::conflict("cannot remove " + item.path.string() + "; check its permissions");
   items_.erase(removed.info.id());
   announce();
   return removed;
@@ -205,7 +210,8 @@ std::unique_ptr<Library::Lease> Library::lease(const pb::Hello& hello, std::func
     if (fs::exists(path)) throw Error::conflict("a file that cannot be read is in the way: " + path.string());
     auto builder = std::make_unique<Builder>(path, hello);
     const auto& recording = builder->writer().recording();
-    items_[id] = {.path = path, .info = recording->info(), .recording = recording, .builder = std::move(builder)};
+    items_[id] = {
+        .path = path, .info = recording->info(), .recording = recording, .builder = std::move(builder)};
   }
   Item& item = items_[id];
   if (!item.builder) item.builder = std::make_unique<Builder>(open(item));

@@ -139,7 +139,8 @@ model::Slot Reports::begin_machine(const Entry& entry, Step& step, pb::Detail& d
     throw Malformed("\"machine\" must be a name of 1 to 1,024 bytes");
   }
   if ((step.kind != Kind::transition && step.kind != Kind::began) || entry.to().empty()) {
-    throw Malformed("a machine's first entry must be a transition with \"to\", unlike that of " + entry.machine());
+    throw Malformed("a machine's first entry must be a transition with \"to\", unlike that of " +
+                    entry.machine());
   }
   step.kind = Kind::began;
   step.chart = chart_id(entry.chart().empty() ? entry.machine() : entry.chart());
@@ -177,7 +178,8 @@ void Reports::describe(const Entry& entry, model::Slot slot, Step& step, pb::Det
       if (!entry.event().empty()) step.cause = Cause::event;
       break;
     case Kind::refusal:
-      step.reason = entry.reason() == pb::REASON_UNSPECIFIED ? Reason::declined : static_cast<Reason>(entry.reason());
+      step.reason =
+          entry.reason() == pb::REASON_UNSPECIFIED ? Reason::declined : static_cast<Reason>(entry.reason());
       break;
     case Kind::handled:
       break;
@@ -218,7 +220,8 @@ StateId Reports::state_id(ChartId chart, std::string_view path) {
     if (end == start) throw Malformed("a state's path has an empty name: " + std::string(path));
     state = intern(states_, {chart, lower_case(path.substr(0, end))}, [&] {
       const StateId id = growing().add_state(
-          chart, {.parent = state, .name = std::string(path.substr(start, end - start)), .added = machines_.time});
+          chart,
+          {.parent = state, .name = std::string(path.substr(start, end - start)), .added = machines_.time});
       result_.definitions += model::encode_state(catalog(), chart, id);
       return id;
     });
@@ -237,9 +240,11 @@ EventId Reports::event_id(ChartId chart, const std::string& name) {
 }
 
 ValueId Reports::value_id(ChartId chart, const Entry& entry) {
-  if (entry.text().empty() || !entry.has_value()) throw Malformed("a value needs its name in \"text\", and \"value\"");
+  if (entry.text().empty() || !entry.has_value())
+    throw Malformed("a value needs its name in \"text\", and \"value\"");
   return intern(values_, {chart, lower_case(entry.text())}, [&] {
-    const ValueId id = growing().add_value({.chart = chart, .name = entry.text(), .type = type_of(entry.value())});
+    const ValueId id =
+        growing().add_value({.chart = chart, .name = entry.text(), .type = type_of(entry.value())});
     result_.definitions += model::encode_value_def(catalog(), id);
     return id;
   });
@@ -247,7 +252,8 @@ ValueId Reports::value_id(ChartId chart, const Entry& entry) {
 
 StepId Reports::step_id(Step step) {
   // As the catalog fills it in, so that the steps of a resumed recording are found again.
-  step.kept = step.kind == Kind::began ? StateId{} : catalog().chart(step.chart).above_both(step.from, step.to);
+  step.kept =
+      step.kind == Kind::began ? StateId{} : catalog().chart(step.chart).above_both(step.from, step.to);
   return intern(steps_, step, [&] {
     const StepId id = growing().add_step(step);
     result_.definitions += model::encode_step(catalog(), id);

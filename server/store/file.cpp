@@ -29,7 +29,8 @@ constexpr const char* schema = R"(
 std::string uri_of(const fs::path& path) {
   const std::unique_ptr<sqlite3_str, void (*)(sqlite3_str*)> uri(
       sqlite3_str_new(nullptr), [](sqlite3_str* text) { sqlite3_free(sqlite3_str_finish(text)); });
-  for (const char8_t byte : fs::absolute(path).generic_u8string()) sqlite3_str_appendf(uri.get(), "%%%02X", byte);
+  for (const char8_t byte : fs::absolute(path).generic_u8string())
+    sqlite3_str_appendf(uri.get(), "%%%02X", byte);
   return std::string("file:") + sqlite3_str_value(uri.get());
 }
 
@@ -53,9 +54,9 @@ void File::create(const fs::path& path, std::string_view hello) {
   const fs::path draft = fs::path(path) += ".part";
   try {
     Database database = open_new(draft);
-    database.execute("PRAGMA auto_vacuum = INCREMENTAL; BEGIN; PRAGMA application_id = " +
-                     std::to_string(application_id) + "; PRAGMA user_version = " + std::to_string(format_version) +
-                     ";" + schema);
+    database.execute(
+        "PRAGMA auto_vacuum = INCREMENTAL; BEGIN; PRAGMA application_id = " + std::to_string(application_id) +
+        "; PRAGMA user_version = " + std::to_string(format_version) + ";" + schema);
     database.run("INSERT INTO recording VALUES (?, random(), 0, 0, 0, 0, 0, 0, 0, 0, 0)", hello);
     database.execute("COMMIT");
   } catch (const Error&) {
@@ -66,7 +67,8 @@ void File::create(const fs::path& path, std::string_view hello) {
   fs::rename(draft, path);
 }
 
-File::File(const fs::path& path, Access access, const std::string& name) : database_(open(path, access, name)) {
+File::File(const fs::path& path, Access access, const std::string& name)
+    : database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
   database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024");
 }
@@ -113,7 +115,8 @@ void File::end_log() {
   const std::scoped_lock lock(mutex_);
   database_.execute("PRAGMA incremental_vacuum");
   // This fails while another process reads the file. The checkpoint still makes the main file whole.
-  if (!database_.try_execute("PRAGMA journal_mode = DELETE")) database_.execute("PRAGMA wal_checkpoint(TRUNCATE)");
+  if (!database_.try_execute("PRAGMA journal_mode = DELETE"))
+    database_.execute("PRAGMA wal_checkpoint(TRUNCATE)");
 }
 
 void File::copy_to(const fs::path& path, const std::stop_token& stop) {
@@ -135,7 +138,9 @@ void File::copy_to(const fs::path& path, const std::stop_token& stop) {
   copy.execute("UPDATE recording SET ended = 2 WHERE ended = 0; PRAGMA journal_mode = DELETE");
 }
 
-std::uint64_t File::bytes() { return one<std::uint64_t>("PRAGMA page_count") * one<std::uint64_t>("PRAGMA page_size"); }
+std::uint64_t File::bytes() {
+  return one<std::uint64_t>("PRAGMA page_count") * one<std::uint64_t>("PRAGMA page_size");
+}
 
 File::Header File::header() {
   const std::scoped_lock lock(mutex_);
@@ -152,11 +157,14 @@ void File::save_summary(const Summary& s) {
   write(
       "UPDATE recording SET position = ?, time = ?, frame = ?, transitions = ?, dropped = ?, "
       "dropped_transitions = ?, machines = ?, ended = ?, by_name = ?",
-      s.position, s.time, s.frame, s.transitions, s.dropped, s.dropped_transitions, s.machines, s.ended, s.by_name);
+      s.position, s.time, s.frame, s.transitions, s.dropped, s.dropped_transitions, s.machines, s.ended,
+      s.by_name);
 }
 
 std::vector<std::string> File::definitions() { return all("SELECT message FROM catalog ORDER BY id"); }
-void File::add_definitions(std::string_view message) { write("INSERT INTO catalog VALUES (NULL, ?)", message); }
+void File::add_definitions(std::string_view message) {
+  write("INSERT INTO catalog VALUES (NULL, ?)", message);
+}
 
 std::vector<std::string> File::tail() { return all("SELECT batch FROM tail ORDER BY first"); }
 void File::add_to_tail(Position first, std::string_view batch) {
@@ -171,8 +179,8 @@ std::optional<Entry> File::find_entry(const char* sql, std::size_t number) {
   Rows rows = database_.select(sql, number);
   if (!rows.next()) return std::nullopt;
   Entry e;
-  rows.into(e.number, e.first, e.end, e.first_time, e.last_time, e.top_frame, e.transitions, e.records, e.keyframe,
-            e.lives, e.low_id, e.high_id);
+  rows.into(e.number, e.first, e.end, e.first_time, e.last_time, e.top_frame, e.transitions, e.records,
+            e.keyframe, e.lives, e.low_id, e.high_id);
   if (e.first >= e.end) database_.fail(SQLITE_CORRUPT);
   e.dropped = e.records == 0;
   return e;
@@ -190,16 +198,19 @@ std::string File::step_counts(std::size_t number) {
 }
 
 std::optional<Entry> File::last_keyframe(std::size_t below) {
-  return find_entry("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1", below);
+  return find_entry("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1",
+                    below);
 }
 
 std::optional<Entry> File::last_lives(std::size_t below) {
-  return find_entry("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1", below);
+  return find_entry("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1",
+                    below);
 }
 
 void File::add_entry(const Entry& e, std::string_view step_counts) {
-  write("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.number, e.first, e.end, e.first_time,
-        e.last_time, e.top_frame, e.transitions, e.records, e.keyframe, e.lives, e.low_id, e.high_id, step_counts);
+  write("INSERT INTO blocks VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", e.number, e.first, e.end,
+        e.first_time, e.last_time, e.top_frame, e.transitions, e.records, e.keyframe, e.lives, e.low_id,
+        e.high_id, step_counts);
 }
 
 std::string File::part(PartId id) {
@@ -222,7 +233,8 @@ std::int64_t File::note_count() { return one<std::int64_t>("SELECT max(id) FROM 
 std::vector<Note> File::notes(std::int64_t count) {
   const std::scoped_lock lock(mutex_);
   std::vector<Note> notes;
-  for (Rows rows = database_.select("SELECT time, text, author FROM notes WHERE id <= ? ORDER BY time, id", count);
+  for (Rows rows =
+           database_.select("SELECT time, text, author FROM notes WHERE id <= ? ORDER BY time, id", count);
        rows.next();) {
     Note& note = notes.emplace_back();
     rows.into(note.time, note.text, note.by);

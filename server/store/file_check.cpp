@@ -47,8 +47,9 @@ Journal check_file(const fs::path& path, const std::string& name) {
   if (header.size() < header_size) throw truncated(std::to_string(header.size()) + " bytes");
   if (big_endian(header, application_id_at, 4) != application_id) throw Error::bad_file(foreign);
   if (const auto version = big_endian(header, user_version_at, 4); version > format_version) {
-    throw Error::bad_file(name + " is of a newer format (" + std::to_string(version) + ", and this program reads " +
-                          std::to_string(format_version) + "); update Statescope");
+    throw Error::bad_file(name + " is of a newer format (" + std::to_string(version) +
+                          ", and this program reads " + std::to_string(format_version) +
+                          "); update Statescope");
   }
   const bool logged = header[write_version_at] == 2;
   if (logged && fs::exists(beside(fs::canonical(path), "-wal"))) return Journal::log;

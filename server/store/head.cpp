@@ -16,14 +16,15 @@ void Head::append(const model::Records& records, std::uint32_t begin) {
       const Position position = records.first + index;
       if (move.kind == Kind::began && !states->live(slot)) {
         const model::Detail detail = model::read_detail(records.detail_of(index));
-        lives.begun.push_back(
-            {detail.machine, std::string(detail.name), move.chart, slot, detail.supports, position, never, now});
+        lives.begun.push_back({detail.machine, std::string(detail.name), move.chart, slot, detail.supports,
+                               position, never, now});
       } else if (move.kind == Kind::ended && states->live(slot)) {
         lives.ended.push_back({states->facts(slot).id, position + 1, now});
       }
     };
     states->apply(*catalog, records, begin, records.size(), [&](std::uint32_t index, Micros now) {
-      if (!moves[steps[index]].simple) [[unlikely]] note_life(index, now);
+      if (!moves[steps[index]].simple) [[unlikely]]
+        note_life(index, now);
     });
     tail.append(records, begin, records.size());
     for (const model::Stamp& stamp : tail.stamps_from(records.first + begin - tail.first)) {

@@ -64,7 +64,8 @@ void unpack_details(Unpacker& in, model::Records& records) {
   expect_intact(offset == records.detail_bytes.size());
 }
 
-model::Facts read_facts(std::string_view message, const model::Catalog& catalog, const model::ChartDef& chart) {
+model::Facts read_facts(std::string_view message, const model::Catalog& catalog,
+                        const model::ChartDef& chart) {
   model::Facts facts;
   const auto leaf = [&](wire::Field& field) {
     model::Leaf& read = facts.more_leaves.emplace_back();
@@ -208,8 +209,8 @@ std::string pack_facts(const Machines::Page& page) {
 
 std::string pack_keyframe(const Machines& states, std::span<const PartId> pages) {
   Packer out;
-  out.differences({states.position, static_cast<std::uint64_t>(states.time.count()), states.frame,
-                   states.transitions});
+  out.differences(
+      {states.position, static_cast<std::uint64_t>(states.time.count()), states.frame, states.transitions});
   out.differences(column_of(pages, std::identity()));
   out.column(column_of(states.cells(), &Machines::Cell::chart));
   out.column(column_of(states.cells(), &Machines::Cell::leaf));

@@ -31,9 +31,11 @@ struct LifeChanges {
 [[nodiscard]] model::Records unpack_records(std::string_view part, const Block& block,
                                             const model::Catalog& catalog);
 
-[[nodiscard]] std::vector<StepCount> count_steps(const model::Records& records, const model::Catalog& catalog);
+[[nodiscard]] std::vector<StepCount> count_steps(const model::Records& records,
+                                                 const model::Catalog& catalog);
 [[nodiscard]] std::string pack_step_counts(std::span<const StepCount> counts);
-[[nodiscard]] std::vector<StepCount> unpack_step_counts(std::string_view packed, const model::Catalog& catalog);
+[[nodiscard]] std::vector<StepCount> unpack_step_counts(std::string_view packed,
+                                                        const model::Catalog& catalog);
 
 [[nodiscard]] std::string pack_lives(const LifeChanges& changes);
 [[nodiscard]] LifeChanges unpack_lives(std::string_view part, const model::Catalog& catalog);

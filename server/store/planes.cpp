@@ -40,8 +40,8 @@ void expect_intact(bool holds) {
 void Packer::bytes(std::string_view plane) {
   const std::size_t start = packed_.size();
   packed_.resize(start + ZSTD_compressBound(plane.size()));
-  const std::size_t size =
-      ZSTD_compress2(compressor(), packed_.data() + start, packed_.size() - start, plane.data(), plane.size());
+  const std::size_t size = ZSTD_compress2(compressor(), packed_.data() + start, packed_.size() - start,
+                                          plane.data(), plane.size());
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   packed_.resize(start + size);
 }

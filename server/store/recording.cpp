@@ -152,9 +152,11 @@ std::shared_ptr<const model::Records> Recording::records(const Entry& entry, con
   return records;
 }
 
-std::shared_ptr<const model::Machines> Recording::keyframe(const Entry& entry, const model::Catalog& catalog) {
+std::shared_ptr<const model::Machines> Recording::keyframe(const Entry& entry,
+                                                           const model::Catalog& catalog) {
   auto states = unless_damaged(keyframes_, entry.keyframe, [&] {
-    return unpack_keyframe(file_.part(entry.keyframe), catalog, [&](PartId page) { return file_.part(page); });
+    return unpack_keyframe(file_.part(entry.keyframe), catalog,
+                           [&](PartId page) { return file_.part(page); });
   });
   return states && states->position == entry.end ? states : nullptr;
 }

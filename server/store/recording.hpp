@@ -19,7 +19,8 @@ namespace statescope::store {
 class Recording : public std::enable_shared_from_this<Recording> {
  public:
   // `hello` is a Hello message. Replaces any file at `path`.
-  [[nodiscard]] static std::shared_ptr<Recording> create(const std::filesystem::path& path, std::string_view hello);
+  [[nodiscard]] static std::shared_ptr<Recording> create(const std::filesystem::path& path,
+                                                         std::string_view hello);
   // `name` is what messages call the file; by default, its path.
   [[nodiscard]] static std::shared_ptr<Recording> open(const std::filesystem::path& path, Access access,
                                                        const std::string& name = {});
@@ -48,8 +49,10 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] pb::RecordingInfo info_at(const Head& head) const;
 
   // Each is null if the part is damaged.
-  [[nodiscard]] std::shared_ptr<const model::Records> records(const Entry& entry, const model::Catalog& catalog);
-  [[nodiscard]] std::shared_ptr<const model::Machines> keyframe(const Entry& entry, const model::Catalog& catalog);
+  [[nodiscard]] std::shared_ptr<const model::Records> records(const Entry& entry,
+                                                              const model::Catalog& catalog);
+  [[nodiscard]] std::shared_ptr<const model::Machines> keyframe(const Entry& entry,
+                                                                const model::Catalog& catalog);
   [[nodiscard]] std::shared_ptr<const LifeChanges> lives(const Entry& entry, const model::Catalog& catalog);
   [[nodiscard]] Health health(std::size_t block) const;
   [[nodiscard]] bool any_damage() const;

@@ -23,7 +23,9 @@ void Rows::bind(int index, const std::string& text) {
   sqlite3_bind_text64(statement_.get(), index, text.data(), text.size(), SQLITE_STATIC, SQLITE_UTF8);
 }
 
-void Rows::bind_integer(int index, std::int64_t number) { sqlite3_bind_int64(statement_.get(), index, number); }
+void Rows::bind_integer(int index, std::int64_t number) {
+  sqlite3_bind_int64(statement_.get(), index, number);
+}
 
 std::int64_t Rows::integer(int column) const { return sqlite3_column_int64(statement_.get(), column); }
 
@@ -37,7 +39,8 @@ void Database::Close::operator()(sqlite3_stmt* statement) const noexcept { sqlit
 
 Database::Database(const std::string& uri, int flags, std::string name) : name_(std::move(name)) {
   sqlite3* handle = nullptr;
-  const int code = sqlite3_open_v2(uri.c_str(), &handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
+  const int code =
+      sqlite3_open_v2(uri.c_str(), &handle, flags | SQLITE_OPEN_URI | SQLITE_OPEN_NOMUTEX, nullptr);
   handle_.reset(handle);
   if (code != SQLITE_OK) fail(code);
   sqlite3_busy_timeout(handle, 5000);
@@ -56,11 +59,13 @@ bool Database::try_execute(const char* sql) noexcept {
 }
 
 void Database::fail(int code) const {
-  const std::string cause = sqlite3_errcode(handle()) == code ? sqlite3_errmsg(handle()) : sqlite3_errstr(code);
+  const std::string cause =
+      sqlite3_errcode(handle()) == code ? sqlite3_errmsg(handle()) : sqlite3_errstr(code);
   if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
     throw Error::bad_file(name_ + " is damaged (" + cause + "); get another copy of it");
   }
-  throw Error(pb::Error::CODE_INTERNAL, name_ + ": " + cause + "; check the disk's free space and permissions");
+  throw Error(pb::Error::CODE_INTERNAL,
+              name_ + ": " + cause + "; check the disk's free space and permissions");
 }
 
 sqlite3_stmt* Database::prepared(const char* sql) {

@@ -40,7 +40,9 @@ void View::each_life_below(std::size_t below, const std::function<bool(const Lif
   });
 }
 
-void View::each_life(const std::function<bool(const Life&)>& visit) const { each_life_below(block_count(), visit); }
+void View::each_life(const std::function<bool(const Life&)>& visit) const {
+  each_life_below(block_count(), visit);
+}
 
 std::optional<Life> View::life(MachineId id) const {
   std::optional<LifeChanges::Ending> ending;

@@ -62,7 +62,8 @@ void View::replay(model::Machines& states, Position position) const {
     expect_intact(block.first <= states.position && states.position < block.end);
     const auto held = records(number);
     if (held && can_follow(states, catalog(), *held)) {
-      states.apply(catalog(), *held, states.position - block.first, std::min(position, block.end) - block.first);
+      states.apply(catalog(), *held, states.position - block.first,
+                   std::min(position, block.end) - block.first);
     } else if (position < block.end) {
       return;
     } else {

@@ -13,9 +13,9 @@ using model::Machines;
 constexpr std::size_t max_tail_extra_bytes = std::size_t{768} * 1024;
 
 std::size_t extra_bytes(const Head& head) {
-  return head.tail.stamps.size() * sizeof(model::Stamp) + head.tail.details.size() * sizeof(model::DetailRef) +
-         head.tail.detail_bytes.size() + head.lives.begun.size() * sizeof(Life) +
-         head.lives.ended.size() * sizeof(LifeChanges::Ending);
+  return head.tail.stamps.size() * sizeof(model::Stamp) +
+         head.tail.details.size() * sizeof(model::DetailRef) + head.tail.detail_bytes.size() +
+         head.lives.begun.size() * sizeof(Life) + head.lives.ended.size() * sizeof(LifeChanges::Ending);
 }
 
 // What happened to lives in a gap, as far as the states on its two sides tell.
@@ -26,8 +26,8 @@ LifeChanges changes_between(const Machines& before, const Machines& after, Micro
     if (before.live(slot)) changes.ended.push_back({before.facts(slot).id, before.position, start});
     if (after.live(slot)) {
       const model::Facts& facts = after.facts(slot);
-      changes.begun.push_back(
-          {facts.id, facts.name, after.cells()[slot].chart, slot, facts.supports, after.position, never, facts.began});
+      changes.begun.push_back({facts.id, facts.name, after.cells()[slot].chart, slot, facts.supports,
+                               after.position, never, facts.began});
     }
   }
   std::ranges::sort(changes.begun, {}, [](const Life& life) { return std::pair(life.began, life.id); });
@@ -54,6 +54,7 @@ Writer::Writer(std::shared_ptr<Recording> recording, Sizes sizes)
   const View view = recording_->view();
   Machines states = view.states_before(view.end());
   committed_ = view.end();
+  clean_end_ = summary().ended == Ended::clean;
   if (const auto last = file_.last_keyframe(view.final_block_count())) keyframe_position_ = last->end;
   recording_->change([&](Head& head) {
     head.states = std::move(states);
@@ -134,9 +135,9 @@ void Writer::commit() {
   });
 }
 
-void Writer::close(Ended how) {
+void Writer::close() {
   Summary last = summary();
-  if (last.ended != Ended::clean) last.ended = how;
+  last.ended = clean_end_ ? Ended::clean : Ended::abrupt;
   if (head_.tail.size() != 0) {
     seal(true, last);
   } else {

@@ -46,10 +46,13 @@ class Writer {
   void skip_to(model::Machines after);
   // The game sends records by name.
   void mark_by_name();
+  // Views see it once the file is closed.
+  void mark_clean_end() noexcept { clean_end_ = true; }
+  [[nodiscard]] bool has_clean_end() const noexcept { return clean_end_; }
 
   void commit();
-  // Commits, and leaves a single file. A recording that has ended cleanly stays so.
-  void close(Ended how);
+  // Commits, and leaves a single file. Without a clean end, the recording ends as "abrupt".
+  void close();
 
  private:
   void seal(bool with_keyframe, const Summary& summary);
@@ -63,6 +66,7 @@ class Writer {
   Sizes sizes_;
   Position committed_ = 0;
   bool dirty_ = false;
+  bool clean_end_ = false;
   std::vector<std::string> unsaved_definitions_;
   Position keyframe_position_ = 0;
   // The last keyframe's pages of facts and where they are stored, so that the next can share them.

@@ -25,7 +25,8 @@ class BuilderTest : public testing::Test {
   std::string refusal(const pb::GameMessage& message) { return refusal(message.SerializeAsString()); }
 
   static pb::GameMessage report(const std::string& entries, const std::string& position = "null") {
-    return parse<pb::GameMessage>(R"({"report": {"position": )" + position + R"(, "entries": [)" + entries + "]}}");
+    return parse<pb::GameMessage>(R"({"report": {"position": )" + position + R"(, "entries": [)" + entries +
+                                  "]}}");
   }
 
   void resume() {
@@ -64,10 +65,12 @@ TEST_F(BuilderTest, AWrongMessageChangesNothing) {
   EXPECT_THAT(refusal(batch(1, 6, {{1, Does::green_red}, {1, Does{99}}})), HasSubstr("not defined"));
   EXPECT_THAT(refusal(goodbye(7)), HasSubstr("only 1 have arrived"));
   EXPECT_THAT(refusal(report(R"({"machine": "door", "to": "Open"})")), HasSubstr("uses Catalog and Batch"));
-  EXPECT_THAT(refusal(parse<pb::GameMessage>(R"({"snapshot": {"position": 9, "time": 4}})")), HasSubstr("time"));
-  EXPECT_NE(refusal(parse<pb::GameMessage>(
-                R"({"catalog": {"charts": [{"id": 2, "name": "Door"}], "states": [{"chart": 3, "id": 1}]}})")),
-            "taken");
+  EXPECT_THAT(refusal(parse<pb::GameMessage>(R"({"snapshot": {"position": 9, "time": 4}})")),
+              HasSubstr("time"));
+  EXPECT_NE(
+      refusal(parse<pb::GameMessage>(
+          R"({"catalog": {"charts": [{"id": 2, "name": "Door"}], "states": [{"chart": 3, "id": 1}]}})")),
+      "taken");
   EXPECT_EQ(builder->view().catalog().chart_count(), 1);
   builder->take(batch(1, 6, {{1, Does::green_red}}));
   EXPECT_EQ(states(), "north Red");
@@ -101,15 +104,18 @@ TEST_F(BuilderTest, ReportsMakeUpChartsSlotsAndSteps) {
                           {"machine": "a", "to": "open", "event": "Key", "time": 2},
                           {"machine": "a", "kind": "KIND_VALUE", "text": "hp", "value": {"number": 3}, "time": 2},
                           {"machine": "b", "kind": "KIND_ENDED", "time": 2},
-                          {"kind": "KIND_BOOKMARK", "text": "level loaded", "time": 2.5})", "0"));
+                          {"kind": "KIND_BOOKMARK", "text": "level loaded", "time": 2.5})",
+                       "0"));
   EXPECT_EQ(states(), "a Open");
-  EXPECT_THAT(builder->view().catalog().chart(ChartId{1}).paths, testing::ElementsAre("Shut", "Shut/Locked", "Open"));
+  EXPECT_THAT(builder->view().catalog().chart(ChartId{1}).paths,
+              testing::ElementsAre("Shut", "Shut/Locked", "Open"));
   EXPECT_EQ(builder->view().time(), Micros(2'500'000));
   const std::uint32_t steps = builder->view().catalog().step_count();
 
   resume();
   builder->take(report(R"({"kind": "KIND_BOOKMARK", "text": "a repeat"},
-                          {"machine": "b", "chart": "Door", "to": "Open", "time": 3})", "5"));
+                          {"machine": "b", "chart": "Door", "to": "Open", "time": 3})",
+                       "5"));
   const store::View view = builder->view();
   EXPECT_EQ(view.end(), 7);
   EXPECT_EQ(view.catalog().step_count(), steps);
@@ -126,7 +132,8 @@ TEST_F(BuilderTest, AReportCanBeginInSeveralLeavesAndSayWhichGaveWay) {
 
 TEST_F(BuilderTest, AWrongReportChangesNothingAndNamesItsEntry) {
   builder->take(report(R"({"machine": "a", "to": "Open", "time": 5})"));
-  EXPECT_THAT(refusal(report(R"({"machine": "b", "to": "New", "time": 5}, {"machine": "a", "to": "Shut", "time": 4})")),
+  EXPECT_THAT(refusal(report(
+                  R"({"machine": "b", "to": "New", "time": 5}, {"machine": "a", "to": "Shut", "time": 4})")),
               HasSubstr("entry 1: its time is before"));
   EXPECT_THAT(refusal(report(R"({"machine": "c", "kind": "KIND_ENDED"})")), HasSubstr("first entry"));
   EXPECT_THAT(refusal(report(R"({"machine": "a", "to": "Shut", "time": "NaN"})")), HasSubstr("time must be"));

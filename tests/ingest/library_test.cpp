@@ -69,9 +69,11 @@ TEST_F(LibraryTest, ClosesWhatAKilledServerLeftAndSkipsOtherFiles) {
 
 TEST_F(LibraryTest, OneServerHoldsAFolder) {
   start(1h);
-  EXPECT_THAT([&] { Library(folder.path(), {}, 1h, changes); }, ThrowsMessage<Error>(HasSubstr("another server")));
+  EXPECT_THAT([&] { Library(folder.path(), {}, 1h, changes); },
+              ThrowsMessage<Error>(HasSubstr("another server")));
   write_file(folder / "file", "");
-  EXPECT_THAT([&] { Library(folder / "file/data", {}, 1h, changes); }, ThrowsMessage<Error>(HasSubstr("--data")));
+  EXPECT_THAT([&] { Library(folder / "file/data", {}, 1h, changes); },
+              ThrowsMessage<Error>(HasSubstr("--data")));
 }
 
 TEST_F(LibraryTest, FindsByTheStartOfAnIdAndRemovesOnlyWhatIsNotLive) {
@@ -91,7 +93,8 @@ TEST_F(LibraryTest, RefusesAnIdThatIsAPathOrAnotherGames) {
   start(1h);
   connect("run-0001");
   EXPECT_THROW(connect("../../run-0001"), model::Malformed);
-  EXPECT_THROW(static_cast<void>(library->lease(hello("run-0001", "village").hello(), [] {})), model::Malformed);
+  EXPECT_THROW(static_cast<void>(library->lease(hello("run-0001", "village").hello(), [] {})),
+               model::Malformed);
 }
 
 TEST_F(LibraryTest, AnUploadNeverReplacesARecording) {

@@ -38,7 +38,8 @@ class FileTest : public testing::Test {
   // Flips a bit in the middle of a part, as a failing disk would.
   void damage(const std::string& column, int block) const {
     store::Database database(path.string(), SQLITE_OPEN_READWRITE, "the file");
-    const std::string where = " WHERE id = (SELECT " + column + " FROM blocks WHERE number = " + std::to_string(block) + ")";
+    const std::string where =
+        " WHERE id = (SELECT " + column + " FROM blocks WHERE number = " + std::to_string(block) + ")";
     const std::string select = "SELECT bytes FROM parts" + where;
     const std::string update = "UPDATE parts SET bytes = ?" + where;
     std::string bytes;
@@ -91,7 +92,8 @@ TEST_F(FileTest, ACopyOfALiveRecordingIsOneWholeFile) {
 
 TEST_F(FileTest, SaysThatItIsTruncated) {
   close();
-  for (const std::uintmax_t size : {fs::file_size(path) - 1, std::uintmax_t{16384}, std::uintmax_t{50}, std::uintmax_t{0}}) {
+  for (const std::uintmax_t size :
+       {fs::file_size(path) - 1, std::uintmax_t{16384}, std::uintmax_t{50}, std::uintmax_t{0}}) {
     fs::resize_file(path, size);
     EXPECT_THAT(refusal(), HasSubstr("is truncated")) << size;
   }

@@ -9,7 +9,8 @@ namespace statescope::test {
 
 namespace fs = std::filesystem;
 
-TempFolder::TempFolder() : path_(fs::temp_directory_path() / ("statescope test " + std::to_string(std::random_device()()))) {
+TempFolder::TempFolder()
+    : path_(fs::temp_directory_path() / ("statescope test " + std::to_string(std::random_device()()))) {
   fs::create_directory(path_);
 }
 
@@ -32,7 +33,9 @@ std::string read_file(const fs::path& path) {
   return bytes.str();
 }
 
-void write_file(const fs::path& path, const std::string& bytes) { std::ofstream(path, std::ios::binary) << bytes; }
+void write_file(const fs::path& path, const std::string& bytes) {
+  std::ofstream(path, std::ios::binary) << bytes;
+}
 
 pb::GameMessage hello(const std::string& recording, const std::string& game) {
   auto message = parse<pb::GameMessage>(R"({"hello": {"protocol": 1, "allowControl": true}})");

@@ -46,11 +46,13 @@ struct Line {
   std::string detail;
 };
 
-[[nodiscard]] pb::GameMessage hello(const std::string& recording = "run-0001", const std::string& game = "city");
+[[nodiscard]] pb::GameMessage hello(const std::string& recording = "run-0001",
+                                    const std::string& game = "city");
 [[nodiscard]] pb::GameMessage catalog();
 [[nodiscard]] Line begin(std::uint16_t slot, std::uint64_t id, const std::string& name);
 // All at one time, in the frame of the same number.
-[[nodiscard]] pb::GameMessage batch(std::uint64_t position, std::uint64_t time, const std::vector<Line>& lines);
+[[nodiscard]] pb::GameMessage batch(std::uint64_t position, std::uint64_t time,
+                                    const std::vector<Line>& lines);
 [[nodiscard]] pb::GameMessage goodbye(std::uint64_t position);
 
 // Such as "north Green, south Red", by slot. A machine whose state is unknown has "?".

@@ -75,7 +75,8 @@ class Game {
   std::string describe() {
     std::string text;
     for (const auto& [slot, machine] : live_) {
-      text += (text.empty() ? "" : ", ") + lives[machine.id].name + std::array{" Green", " Orange", " Red"}[machine.state];
+      text += (text.empty() ? "" : ", ") + lives[machine.id].name +
+              std::array{" Green", " Orange", " Red"}[machine.state];
     }
     return text;
   }
@@ -92,7 +93,8 @@ void expect_truth(const View& view, const Game& game) {
     ASSERT_EQ(states_at(view, position), game.states[position]) << "at " << position;
     view.advance(walked, position);
     ASSERT_EQ(walked.position, position);
-    ASSERT_EQ(walked.leaves(walked.slot_count() - 1), view.states_before(position).leaves(walked.slot_count() - 1));
+    ASSERT_EQ(walked.leaves(walked.slot_count() - 1),
+              view.states_before(position).leaves(walked.slot_count() - 1));
   }
   const auto times = std::span(game.times).first(view.end());
   for (std::uint64_t time = 0; time <= times.back() + 1; ++time) {
@@ -100,7 +102,8 @@ void expect_truth(const View& view, const Game& game) {
     ASSERT_EQ(view.after_time(Micros(time)).position, expected);
     ASSERT_EQ(view.after_frame(time).position, expected);
   }
-  std::uint64_t next_id = std::ranges::count_if(game.lives, [&](const auto& row) { return row.second.first < view.end(); });
+  std::uint64_t next_id =
+      std::ranges::count_if(game.lives, [&](const auto& row) { return row.second.first < view.end(); });
   view.each_life([&](const store::Life& life) {
     EXPECT_EQ(raw(life.id), next_id--);
     const Game::Life& truth = game.lives.at(raw(life.id));
@@ -215,8 +218,9 @@ TEST_F(ViewTest, NotesAreInTheFileInTheOrderOfTheirTimes) {
   builder->add_note({Micros(2), "early '; --", "api"});
   builder->close();
   EXPECT_EQ(before.notes().size(), 1);
-  EXPECT_THAT(store::open_file(path).notes(), testing::ElementsAre(testing::FieldsAre(Micros(2), "early '; --", "api"),
-                                                                   testing::FieldsAre(Micros(9), "late", "cli")));
+  EXPECT_THAT(store::open_file(path).notes(),
+              testing::ElementsAre(testing::FieldsAre(Micros(2), "early '; --", "api"),
+                                   testing::FieldsAre(Micros(9), "late", "cli")));
 }
 
 }  // namespace
