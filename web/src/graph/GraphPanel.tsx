@@ -69,7 +69,8 @@ export function GraphPanel() {
   const { latest, shown } = useChart();
   const whole = useView("chart") !== undefined;
   const selected = useView("machine") !== undefined;
-  const folded = useView("collapsed");
+  const [foldedChart, ...foldedIds] = parseIds(useView("collapsed"));
+  const folded = foldedChart === latest?.id ? foldedIds.join(".") : "";
   const collapsed = useMemo(() => new Set(parseIds(folded)), [folded]);
   const leaves = parseIds(useMachine(({ states }) => states.map(({ id }) => id).join(".")));
   const gone = useStore(
@@ -103,7 +104,7 @@ export function GraphPanel() {
   const box = diagram?.boxes.find(({ id }) => id === menu?.key);
   const arrow = diagram?.arrows.find(({ key }) => key === menu?.key);
   const collapse = (ids: number[]) => {
-    changeView({ collapsed: ids.join(".") || undefined });
+    changeView({ collapsed: ids.length > 0 ? [latest?.id, ...ids].join(".") : undefined });
     setMenu(undefined);
   };
   const parents = [...new Set(latest?.states.flatMap(({ parent }) => parent || []))];

@@ -40,10 +40,10 @@ export function saveSvg(world: SVGGElement, layout: Layout, name: string) {
   const svg = element("svg", { ...size, viewBox: `0 0 ${size.width} ${size.height}` });
   svg.append(element("rect", { ...size, fill: getComputedStyle(document.body).backgroundColor }), copy);
 
+  // XML has no way to write most control characters, which a name may hold.
+  const text = new XMLSerializer().serializeToString(svg).replace(/[\p{Cc}\ufffe\uffff]/gu, " ");
   const link = document.createElement("a");
-  link.href = URL.createObjectURL(
-    new Blob([new XMLSerializer().serializeToString(svg)], { type: "image/svg+xml" }),
-  );
+  link.href = URL.createObjectURL(new Blob([text], { type: "image/svg+xml" }));
   link.download = `${name}.svg`;
   link.click();
   URL.revokeObjectURL(link.href);

@@ -53,6 +53,7 @@ export function Log() {
   const live = useIsLive();
   const matchKey = useStore(view, (current) => JSON.stringify(logMatch(current)));
   const match: ReturnType<typeof logMatch> = JSON.parse(matchKey);
+  const named = useView("machine") !== match.machine || !match.machine;
   const past = useView("time") !== undefined;
   const cursor = useStore(momentFeed, ({ data, asked }) => (past && asked?.at ? data?.position : undefined));
   const [anchor, setAnchor] = useState<bigint>();
@@ -117,7 +118,7 @@ export function Log() {
                   key={`${record.position} ${record.kind}`}
                   style={{ top: start, height: ROW_HEIGHT }}
                 >
-                  <RecordRow record={record} named={!match.machine?.startsWith("#")} />
+                  <RecordRow record={record} named={named} />
                 </div>
               )
             );

@@ -28,7 +28,7 @@ export const MachineRow = memo(({ machine, time }: { machine: MachineInfo; time:
   const [first, ...others] = machine.states;
   const select = () => {
     selectMachine(machine.id);
-    changeView({ position: undefined, panel: undefined });
+    changeView({ panel: undefined });
   };
   return (
     <div className={selected ? "machine selected" : "machine"}>

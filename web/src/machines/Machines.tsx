@@ -100,7 +100,7 @@ function ChartHeading({ chart, machines }: { chart: string; machines: number }) 
   const selected = useView("chart") === chart;
   const select = () => {
     selectChart(chart);
-    changeView({ position: undefined, panel: undefined });
+    changeView({ panel: undefined });
   };
   return (
     <button

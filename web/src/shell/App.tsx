@@ -8,7 +8,7 @@ import { Problem } from "../ui/parts";
 import { machineFeed, recordingFeed, recordingsFeed } from "../view/feeds";
 import { changeView, useView, view } from "../view/navigation";
 import { theme } from "../view/preferences";
-import { useStore } from "../view/store";
+import { joined, useStore } from "../view/store";
 import { Feeds } from "./Feeds";
 import { Header } from "./Header";
 import { Workspace } from "./Workspace";
@@ -22,7 +22,7 @@ function useLiveGame() {
     const remember = machineFeed.subscribe(() => {
       machineName = machineFeed.get().data?.machines[0]?.name ?? machineName;
     });
-    const choose = recordingsFeed.subscribe(() => {
+    const choose = () => {
       const all = recordingsFeed.get().data?.recordings ?? [];
       const { recording, page, time, chart } = view.get();
       if (page === "games" || time !== undefined) return;
@@ -38,11 +38,8 @@ function useLiveGame() {
       seenLive.add(next.id);
       const machine = open ? (chart === undefined ? machineName : undefined) : view.get().machine;
       changeView({ recording: next.id, machine, end: undefined });
-    });
-    return () => {
-      remember();
-      choose();
     };
+    return joined(remember, recordingsFeed.subscribe(choose), view.subscribe(choose));
   }, []);
 }
 

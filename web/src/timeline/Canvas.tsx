@@ -5,14 +5,15 @@ import {
   currentWindow,
   followLatest,
   goToTime,
+  onWindowMove,
   panTimeline,
   selectMachine,
   selectRecord,
   zoomTimeline,
 } from "../view/actions";
-import { latestTime, recordingFeed } from "../view/feeds";
+import { latestTime } from "../view/feeds";
 import { formatTime } from "../view/format";
-import { useView, view } from "../view/navigation";
+import { useView } from "../view/navigation";
 import { theme } from "../view/preferences";
 import { useStore } from "../view/store";
 import { hitAt } from "./hit";
@@ -87,10 +88,7 @@ export function Canvas({ scrollBy, ...content }: Props) {
       paint(pen, scene(), tones);
     };
     repaint();
-    const stops = [recordingFeed.subscribe(repaint), view.subscribe(repaint)];
-    return () => {
-      for (const stop of stops) stop();
-    };
+    return onWindowMove(repaint);
   });
 
   useGestures(frame, {

@@ -3,7 +3,7 @@ import type { Lane } from "../api/schema";
 import { Pace, useQuery } from "../api/useQuery";
 import { Problem } from "../ui/parts";
 import { useSize } from "../ui/useSize";
-import { currentWindow, selectMachine } from "../view/actions";
+import { currentWindow, onWindowMove, selectMachine } from "../view/actions";
 import { leafName, stateColour } from "../view/colours";
 import {
   chartsFeed,
@@ -14,7 +14,7 @@ import {
   useRecordingId,
 } from "../view/feeds";
 import { formatNumber } from "../view/format";
-import { useView, view } from "../view/navigation";
+import { useView } from "../view/navigation";
 import { useStore } from "../view/store";
 import { Canvas } from "./Canvas";
 import { Transport } from "./Transport";
@@ -23,13 +23,6 @@ import { queryRange } from "./window";
 
 /** One of the server's pixels is this many of the screen's: finer stripes cannot be told apart. */
 const GRAIN = 3;
-
-function onWindowMove(listener: () => void) {
-  const stops = [view.subscribe(listener), recordingFeed.subscribe(listener)];
-  return () => {
-    for (const stop of stops) stop();
-  };
-}
 
 /** The range to ask for, and whether the recording has yet to fill it. */
 function useRange(width: number): ReturnType<typeof queryRange> & { growing: boolean } {

@@ -3,22 +3,24 @@ import { call } from "../api/connection";
 import { Kind } from "../api/schema";
 import { logMatch } from "../log/match";
 import { endShowing, type Window, wholeSpan, windowOf, zoomed } from "../timeline/window";
-import { latestTime, machineFeed, momentFeed, recordingFeed } from "./feeds";
+import { latestTime, momentFeed, recordingFeed } from "./feeds";
 import { changeView, view } from "./navigation";
+import { joined } from "./store";
 import { toMicrosecond } from "./view";
 
 export function selectMachine(id: bigint) {
-  const shown = machineFeed.get().data?.machines[0];
-  if (shown?.id === id) return;
-  changeView({ machine: `#${id}`, chart: undefined, collapsed: undefined });
+  changeView({ machine: `#${id}`, chart: undefined, position: undefined });
 }
 
 export function selectChart(chart: string) {
-  changeView({ chart, machine: undefined, collapsed: undefined });
+  changeView({ chart, machine: undefined, position: undefined });
 }
 
 export const currentWindow = (): Window =>
   windowOf(view.get(), latestTime(), recordingFeed.get().data?.live ?? false);
+
+export const onWindowMove = (listener: () => void) =>
+  joined(view.subscribe(listener), recordingFeed.subscribe(listener));
 
 /** Moves the cursor, and stops the timeline where the cursor can be seen. */
 export function goToTime(seconds: number, position?: bigint) {

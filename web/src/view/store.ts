@@ -25,3 +25,10 @@ export function useStore<T, S = T>(store: Store<T>, select?: (value: T) => S): S
     select ? select(store.get()) : (store.get() as unknown as S),
   );
 }
+
+/** One function that ends several subscriptions. */
+export function joined(...stops: (() => void)[]) {
+  return () => {
+    for (const stop of stops) stop();
+  };
+}

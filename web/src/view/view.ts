@@ -21,7 +21,7 @@ export interface View {
   /** The side panel's tab, and on a phone the one panel that shows. */
   tab?: string;
   panel?: string;
-  /** The ids of the graph's collapsed states, joined by dots. */
+  /** A chart's id, then those of its collapsed states, joined by dots. */
   collapsed?: string;
   /** The commands on the page of buttons, as JSON. */
   buttons?: string;
