@@ -1,7 +1,7 @@
 import { Pin } from "lucide-react";
 import { type ReactNode, useEffect } from "react";
 import { IconButton } from "../ui/parts";
-import { useGame, useMachine } from "../view/feeds";
+import { useChart, useGame, useMachine } from "../view/feeds";
 import { useView } from "../view/navigation";
 import { isPinned, type PinnedCommand, pinnedCommands, togglePin } from "../view/preferences";
 import { useStore } from "../view/store";
@@ -40,7 +40,9 @@ export function CommandButton({ verb, name, data = "", explain, pressed, childre
   }, []);
 
   const machine = useMachine((shown) => shown.name) ?? "";
-  const pin: PinnedCommand = { game: useGame(), machine, chart: useView("chart") ?? "", verb, name, data };
+  const chartName = useChart().latest?.name ?? "";
+  const chart = useView("chart") === undefined ? "" : chartName;
+  const pin: PinnedCommand = { game: useGame(), machine, chart, verb, name, data };
   const pinned = useStore(pinnedCommands, (all) => isPinned(all, pin));
   return (
     <div className="command">

@@ -51,7 +51,7 @@ function Heading({ chart, leaves }: { chart?: ChartInfo; leaves: number[] }) {
           type="button"
           className="link"
           title="Show the whole chart"
-          onClick={() => selectChart(chart.name)}
+          onClick={() => selectChart(chart.id)}
         >
           {chart.name}
         </button>

@@ -6,14 +6,14 @@ import { Pace, useQuery } from "../api/useQuery";
 import { useKey } from "../shell/Shortcuts";
 import { IconButton, Problem } from "../ui/parts";
 import { selectChart, selectMachine } from "../view/actions";
-import { listedMachines, machineFeed, useGame, useMoment, useRecordingId } from "../view/feeds";
+import { isChart, listedMachines, machineFeed, useGame, useMoment, useRecordingId } from "../view/feeds";
 import { formatCount } from "../view/format";
 import { changeView, useView } from "../view/navigation";
 import { pins, togglePin } from "../view/preferences";
 import { parseSearch } from "../view/search";
 import { useStore } from "../view/store";
 import { MachineRow } from "./MachineRow";
-import { rowAt, rowOf } from "./rows";
+import { type Group, rowAt, rowOf } from "./rows";
 
 const ROW_HEIGHT = 30;
 /** Pages start at multiples of this, and reach one further each way than the eye does. */
@@ -96,10 +96,10 @@ function Filters({ order, descending }: { order: string; descending: boolean }) 
   );
 }
 
-function ChartHeading({ chart, machines }: { chart: string; machines: number }) {
-  const selected = useView("chart") === chart;
+function ChartHeading({ chart, chartId, machines }: Group) {
+  const selected = isChart({ id: chartId, name: chart }, useView("chart"));
   const select = () => {
-    selectChart(chart);
+    selectChart(chartId);
     changeView({ panel: undefined });
   };
   return (
@@ -188,7 +188,7 @@ export function Machines() {
             const shown = row.heading ? undefined : machineAt(row.offset);
             return (
               <div className="virtual" key={index} style={{ top: start, height: ROW_HEIGHT }}>
-                {row.heading && <ChartHeading chart={row.heading.chart} machines={row.heading.machines} />}
+                {row.heading && <ChartHeading {...row.heading} />}
                 {shown && <MachineRow machine={shown} time={data?.time ?? 0} />}
               </div>
             );

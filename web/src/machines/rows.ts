@@ -1,6 +1,6 @@
 import type { MachinesReply_Group } from "../api/schema";
 
-type Group = Pick<MachinesReply_Group, "chart" | "chartId" | "machines">;
+export type Group = Pick<MachinesReply_Group, "chart" | "chartId" | "machines">;
 
 /**
  * What a row of the list is: a chart's heading, or one of its machines. `offset` is the machine's

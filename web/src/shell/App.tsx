@@ -5,7 +5,7 @@ import { Buttons } from "../control/Buttons";
 import { DropTarget } from "../games/DropTarget";
 import { Games } from "../games/Games";
 import { Problem } from "../ui/parts";
-import { machineFeed, recordingFeed, recordingsFeed } from "../view/feeds";
+import { chartsFeed, isChart, machineFeed, recordingFeed, recordingsFeed } from "../view/feeds";
 import { changeView, useView, view } from "../view/navigation";
 import { theme } from "../view/preferences";
 import { joined, useStore } from "../view/store";
@@ -36,8 +36,10 @@ function useLiveGame() {
       if (!next) return;
       if (open) seenLive.delete(open.id);
       seenLive.add(next.id);
-      const machine = open ? (chart === undefined ? machineName : undefined) : view.get().machine;
-      changeView({ recording: next.id, machine, end: undefined });
+      // Ids last for one run, so the selection goes on by its name.
+      const chartName = chartsFeed.get().data?.charts.find((info) => isChart(info, chart))?.name;
+      const selection = { machine: chart === undefined ? machineName : undefined, chart: chartName };
+      changeView({ recording: next.id, end: undefined, ...(open && selection) });
     };
     return joined(remember, recordingsFeed.subscribe(choose), view.subscribe(choose));
   }, []);

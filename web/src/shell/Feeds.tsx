@@ -53,7 +53,7 @@ export function Feeds() {
   useEffect(() => {
     const first = overview?.machines[0];
     if (!first) return;
-    if ((overview.groups[0]?.machines ?? 0) > CROWD) selectChart(first.chart);
+    if ((overview.groups[0]?.machines ?? 0) > CROWD) selectChart(first.chartId);
     else selectMachine(first.id);
   }, [overview]);
 

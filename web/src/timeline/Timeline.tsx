@@ -115,7 +115,7 @@ export function Timeline() {
   const others = useQuery("lanes", lanesOf(inSight, false), paced(Pace.quick));
   const population = useQuery(
     "population",
-    ready && crowd ? { recording, chart: crowd.name, ...range } : undefined,
+    ready && crowd ? { recording, chart: `#${crowd.id}`, ...range } : undefined,
     paced(Pace.slow),
   );
   const bookmarks = useQuery("bookmarks", { recording }, Pace.slow).data?.bookmarks ?? [];
@@ -127,7 +127,7 @@ export function Timeline() {
       return lane ? [[id, id === machine ? lane : { ...lane, plots: [] }]] : [];
     }),
   );
-  const current = population.asked?.chart === crowd?.name ? population.data : undefined;
+  const current = population.asked?.chart === `#${crowd?.id}` ? population.data : undefined;
   const tracks = tracksOf({ charts, crowd, population: current, machines, lanes: known.current });
 
   return (

@@ -12,8 +12,8 @@ export function selectMachine(id: bigint) {
   changeView({ machine: `#${id}`, chart: undefined, position: undefined });
 }
 
-export function selectChart(chart: string) {
-  changeView({ chart, machine: undefined, position: undefined });
+export function selectChart(id: number) {
+  changeView({ chart: `#${id}`, machine: undefined, position: undefined });
 }
 
 export const currentWindow = (): Window =>

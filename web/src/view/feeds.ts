@@ -42,12 +42,15 @@ export function useMoment(): Moment {
 export const useMachine = <S>(select: (machine: MachineInfo) => S) =>
   useStore(machineFeed, ({ data }) => (data?.machines[0] ? select(data.machines[0]) : undefined));
 
+export const isChart = ({ id, name }: { id: number; name: string }, selector: string | undefined) =>
+  selector === `#${id}` || selector === name;
+
 /** The selected chart, or that of the selected machine, as it is now and at the moment on show. */
 export function useChart(): { latest?: ChartInfo; shown?: ChartInfo } {
   const selected = useView("chart");
   const chartId = useMachine((machine) => machine.chartId);
   const find = ({ data }: ReturnType<typeof chartsFeed.get>) =>
-    data?.charts.find((chart) => (selected === undefined ? chart.id === chartId : chart.name === selected));
+    data?.charts.find((chart) => (selected === undefined ? chart.id === chartId : isChart(chart, selected)));
   const latest = useStore(chartsFeed, find);
   const past = useStore(pastChartsFeed, find);
   const hasPast = useStore(pastChartsFeed, ({ data }) => data !== undefined);

@@ -2,7 +2,7 @@
 export interface View {
   page?: "games" | "buttons";
   recording?: string;
-  /** The selection is a machine ("#id" or a name), or else a whole chart. */
+  /** The selection is a machine or else a whole chart, each by "#id" or by name. */
   machine?: string;
   chart?: string;
   /** The time cursor. Without it, the views follow the latest moment. */
