@@ -147,8 +147,9 @@ void charts(const Reader& reader, const pb::ChartsRequest& request, pb::ChartsRe
   const store::Place place = reader.place(request.at());
   const model::Machines states = reader.states_before(place.position);
   // A definition can arrive ahead of the records of its time.
-  const Micros time =
-      place.position == reader.view.end() && place.time >= reader.view.time() ? Micros::max() : place.time;
+  const Micros time = request.at().at_case() == pb::Moment::AT_NOT_SET || place.time >= reader.view.time()
+                          ? Micros::max()
+                          : place.time;
 
   std::vector<ChartFiller> fillers;
   fillers.reserve(catalog.chart_count());

@@ -138,6 +138,11 @@ void sort_by_offset(std::vector<Entry>& entries, std::uint64_t offset_limit) {
 
 }  // namespace
 
+std::string cache_name(const std::string& kind, Window window, Micros last_time) {
+  return kind + "-" + std::to_string(window.first) + "-" + std::to_string(window.end) + "-" +
+         std::to_string(last_time.count());
+}
+
 void Picked::clear() {
   records.clear(0);
   positions.clear();
@@ -155,10 +160,11 @@ void Picked::add(Position position, Slot slot, std::uint32_t step, const model::
 
 bool read_index(const Reader& reader, std::size_t section, std::span<const Slot> slots, Window window,
                 bool build, Picked& into) {
-  CacheFile file(reader.identity, "slots-" + std::to_string(section));
+  const store::Block last = reader.view.block((section + 1) * section_blocks - 1);
+  const Position first = reader.view.block(section * section_blocks).first;
+  CacheFile file(reader.identity, cache_name("slots", {first, last.end}, last.last_time));
   if (!file.open() && !(build && build_index(reader, section, file))) return false;
 
-  const Position first = reader.view.block(section * section_blocks).first;
   const Window offsets{window.first - first, window.end - first};
   std::vector<std::string> lists(slots.size());
   std::vector<Entry> entries;

@@ -12,6 +12,9 @@ namespace statescope::query {
 // Section N is the blocks from N times this on, once they are all final.
 inline constexpr std::size_t section_blocks = 8;
 
+// Names what was worked out from a window. A power loss may undo blocks, so it says more than their numbers.
+[[nodiscard]] std::string cache_name(const std::string& kind, Window window, Micros last_time);
+
 // Some of a recording's records, in order. `records.first` means nothing.
 struct Picked {
   model::Records records;

@@ -133,10 +133,15 @@ class Lanes : public Observer {
         }
       }
       const Micros time = gap != nullptr ? gap->end_time : states_.time;
-      for (const model::Reading& reading : states_.facts(slot).values) {
-        if (values_ && time <= period_.end) lane.builder.plot(reading.id, time, reading.value);
-      }
+      if (!values_ || time > period_.end || (gap == nullptr && starts_in_gap(position))) continue;
+      for (const model::Reading& reading : states_.facts(slot).values)
+        lane.builder.plot(reading.id, time, reading.value);
     }
+  }
+
+  [[nodiscard]] bool starts_in_gap(Position position) const {
+    const auto gap = reader_.view.gap_in(reader_.view.block_at(position));
+    return gap && gap->start_time < period_.start;
   }
 
   // A stay is drawn from its entry, or from the last gap since.

@@ -48,7 +48,30 @@ store::Place Reader::place(const pb::Moment& moment) const {
   }
   if (moment.has_frame()) return view.after_frame(moment.frame());
   if (moment.has_position() && moment.position() < view.end()) return after_record(moment.position());
-  return after_time(view, view.time());
+  if (moment.has_position() || view.info().machines() != 0 || view.info().ended() != "clean") {
+    return after_time(view, view.time());
+  }
+  return before_teardown();
+}
+
+// A game that quits ends its machines first. This is just before the first of those that ended in the last
+// one's frame, with no leaf entered since.
+store::Place Reader::before_teardown() const {
+  std::optional<store::Place> place;
+  for (std::size_t number = view.block_count(); number-- > 0;) {
+    check_stop();
+    const auto records = view.records(number);
+    if (!records) break;
+    for (std::uint32_t index = records->size(); index-- > 0;) {
+      const Kind kind = catalog.moves()[records->steps[index]].kind;
+      const model::Stamp& stamp = records->stamp_of(index);
+      if ((is_change(kind) && kind != Kind::ended) || (place && stamp.frame != place->frame)) {
+        return place.value_or(after_time(view, view.time()));
+      }
+      if (kind == Kind::ended) place = {records->first + index, stamp.time, stamp.frame};
+    }
+  }
+  return place.value_or(after_time(view, view.time()));
 }
 
 store::Place Reader::after_record(Position position) const {

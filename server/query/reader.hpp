@@ -58,7 +58,8 @@ class Reader {
   [[nodiscard]] Period period(const pb::Range& range) const;
   // The records at this time, without a gap that only starts then.
   [[nodiscard]] Window window_at(Micros time) const;
-  // A moment given as a time keeps that time, up to the latest.
+  // A moment given as a time keeps that time, up to the latest. The default is the latest, but for a game
+  // that has quit, just before it ended its machines.
   [[nodiscard]] store::Place place(const pb::Moment& moment) const;
 
   // View::gaps, in steps, since it may have to read every block.
@@ -68,6 +69,7 @@ class Reader {
   [[nodiscard]] model::Machines states_before(Position position) const;
 
  private:
+  [[nodiscard]] store::Place before_teardown() const;
   [[nodiscard]] store::Place after_record(Position position) const;
 
   std::stop_token stop_;

@@ -68,8 +68,7 @@ model::Machines& Summaries::states_before(Position position) {
 std::shared_ptr<const Summary> Summaries::find(const Stretch& stretch, const std::string& name, Keep keep,
                                                const std::function<Summary()>& make) const {
   reader_.check_stop();
-  std::string file_name =
-      name + "-" + std::to_string(stretch.window.first) + "-" + std::to_string(stretch.window.end);
+  std::string file_name = cache_name(name, stretch.window, stretch.last_time);
   // Copies of a recording share its identity, and may differ in where they are damaged.
   std::uint64_t damage = 0;
   for (const store::Gap& gap : gaps_) {
