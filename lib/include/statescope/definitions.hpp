@@ -20,6 +20,10 @@ struct StateDef {
   StateKind kind = StateKind::plain;
   bool initial = false;
   Micros added{};
+  // A longer stay is a finding. Zero for none.
+  Micros limit{};
+  // No stay is too long.
+  bool resting = false;
 };
 
 struct EdgeDef {

@@ -34,6 +34,9 @@ class ProbeChart {
     std::vector<std::string> parallel{};
     // What clients may send.
     std::vector<std::string> events{};
+    // The states in which no stay is too long, and those in which a longer stay than this is a finding.
+    std::vector<std::string> resting{};
+    std::vector<std::pair<std::string, Duration>> limits{};
   };
 
   // States, events and edges that the shape leaves out are learned as they are reported.

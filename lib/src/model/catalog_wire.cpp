@@ -50,7 +50,8 @@ bool merge_state(Catalog& catalog, std::string_view message) {
   ChartId chart{};
   std::uint32_t id = 0;
   StateDef state;
-  wire::read_fields(message, chart, id, state.parent, state.name, state.kind, state.initial, state.added);
+  wire::read_fields(message, chart, id, state.parent, state.name, state.kind, state.initial, state.added,
+                    state.limit, state.resting);
   return is_next(id, chart_of(catalog, chart).states.size(), "state") &&
          raw(catalog.add_state(chart, std::move(state))) != 0;
 }
@@ -109,7 +110,8 @@ std::string encode_chart(const Catalog& catalog, ChartId id) {
 std::string encode_state(const Catalog& catalog, ChartId chart, StateId id) {
   const StateDef& state = catalog.chart(chart).state(id);
   return definition(states, [&](Writer& out) {
-    put_fields(out, chart, id, state.parent, state.name, state.kind, state.initial, state.added);
+    put_fields(out, chart, id, state.parent, state.name, state.kind, state.initial, state.added,
+                    state.limit, state.resting);
   });
 }
 

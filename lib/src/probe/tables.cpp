@@ -8,7 +8,12 @@ namespace statescope::detail {
 
 ProbeTables::ProbeTables(Scope& scope, std::string_view name, const ProbeChart::Shape& shape)
     : link_(scope, name), chart_(catalog_.add_chart(model::repaired(name))) {
-  for (const auto& path : shape.parallel) parallel_.insert(model::lower_case(path));
+  has_regions_ = !shape.parallel.empty();
+  for (const auto& path : shape.parallel) shaped_[model::lower_case(path)].kind = StateKind::parallel;
+  for (const auto& path : shape.resting) shaped_[model::lower_case(path)].resting = true;
+  for (const auto& [path, limit] : shape.limits) {
+    shaped_[model::lower_case(path)].limit = std::chrono::ceil<Micros>(limit);
+  }
   for (const auto& path : shape.states) listed_.push_back(state(path));
   for (const auto& each : shape.events) static_cast<void>(event(each));
 }
@@ -26,9 +31,9 @@ StateId ProbeTables::state_locked(std::string_view path) {
     const std::string lowered = model::lower_case(path.substr(0, slash));
     auto known = states_.find(lowered);
     if (known == states_.end()) {
-      const StateDef def{.parent = parent,
-                         .name = model::repaired(path.substr(start, slash - start)),
-                         .kind = parallel_.contains(lowered) ? StateKind::parallel : StateKind::plain};
+      StateDef def = shaped_.contains(lowered) ? shaped_[lowered] : StateDef{};
+      def.parent = parent;
+      def.name = model::repaired(path.substr(start, slash - start));
       catalog_.add_state(chart_, def);
       known = states_.emplace(lowered, link_.add_state(def)).first;
     }

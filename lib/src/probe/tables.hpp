@@ -7,7 +7,6 @@
 #include <map>
 #include <mutex>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -37,7 +36,7 @@ class ProbeTables {
   ProbeTables(Scope& scope, std::string_view name, const ProbeChart::Shape& shape);
 
   [[nodiscard]] ChartLink& link() noexcept { return link_; }
-  [[nodiscard]] bool has_regions() const noexcept { return !parallel_.empty(); }
+  [[nodiscard]] bool has_regions() const noexcept { return has_regions_; }
 
   [[nodiscard]] StateId state(std::string_view path);
   // One past the list is named by its number.
@@ -63,7 +62,9 @@ class ProbeTables {
   StateId state_locked(std::string_view path);
 
   ChartLink link_;
-  std::set<std::string, std::less<>> parallel_;
+  // What the shape says of states, by their paths in lower case.
+  std::map<std::string, StateDef, std::less<>> shaped_;
+  bool has_regions_ = false;
   std::vector<StateId> listed_;
   std::array<std::atomic<const Known::value_type*>, 512> recent_{};
 
