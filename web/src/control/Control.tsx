@@ -27,7 +27,7 @@ function Stepper() {
   const blocker = everything ? live : own;
   const { outcome, attempt } = useOutcome();
   return (
-    <div className="row wrap">
+    <div className="row wrap stepper">
       {STEPS.map(([verb, label, Icon]) => (
         <button
           type="button"

@@ -23,7 +23,7 @@ export function outcomeOf(verb: Verb, { data, error }: Result<Verb>): Outcome {
   if (more.length === 0) {
     if (!only.taken) return { tone: "warn", text: only.message || reasonWords(only.reason) };
     const moved = (verb === "send" || verb === "force") && only.states.length > 0;
-    return { tone: "good", text: moved ? `Taken: now ${only.states.map(leafName).join(", ")}` : "Done" };
+    return { tone: "good", text: moved ? `Taken →  ${only.states.map(leafName).join(", ")}` : "Done" };
   }
   const counts = new Map<Reason, number>();
   for (const { taken, reason } of data.results) {

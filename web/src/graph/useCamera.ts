@@ -5,7 +5,9 @@ import { centre, type Layout, type Rect } from "./geometry";
 
 const MARGIN = 16;
 /** Names can be read from this scale up. */
-const READABLE = 0.62;
+const READABLE = 0.55;
+/** The scale for a chart that cannot be read whole. */
+const CLOSE_UP = 0.8;
 const LARGEST_FIT = 1.35;
 const SCALES = { least: 0.03, most: 4 };
 
@@ -20,7 +22,7 @@ export function useCamera(
   layout: Layout | undefined,
   focus: Rect | undefined,
 ) {
-  const camera = useRef({ x: 0, y: 0, scale: 1, scene: "", steered: false }).current;
+  const camera = useRef({ x: 0, y: 0, scale: 1, scene: "", steered: false, whole: true }).current;
   const move = (x: number, y: number, scale: number) => {
     Object.assign(camera, { x, y, scale });
     world.current?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
@@ -38,7 +40,8 @@ export function useCamera(
       (pane.height - MARGIN) / layout.height,
       LARGEST_FIT,
     );
-    const scale = Math.max(whole, leastScale);
+    camera.whole = whole >= leastScale;
+    const scale = camera.whole ? whole : CLOSE_UP;
     const middle = about ? centre(about) : { x: 0, y: 0 };
     const offset = (room: number, length: number, at: number) =>
       length * scale <= room
@@ -52,7 +55,7 @@ export function useCamera(
     const sized = `${scene} ${pane.width} ${pane.height}`;
     if (!camera.scene.startsWith(`${scene} `)) camera.steered = false;
     const spilt = !inSight(
-      camera.scale > READABLE ? { x: 0, y: 0, ...layout } : (focus ?? { x: 0, y: 0, width: 0, height: 0 }),
+      camera.whole ? { x: 0, y: 0, ...layout } : (focus ?? { x: 0, y: 0, width: 0, height: 0 }),
     );
     if (!camera.steered && (camera.scene !== sized || spilt)) frame(READABLE, focus);
     else move(camera.x, camera.y, camera.scale);
@@ -73,7 +76,7 @@ export function useCamera(
     },
     fit() {
       camera.steered = true;
-      frame(SCALES.least, undefined);
+      frame(0, undefined);
     },
     /** Goes back to following the active state. */
     follow() {

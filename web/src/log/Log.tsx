@@ -86,7 +86,9 @@ export function Log() {
   const landing = atCursor >= 0 ? atCursor : (after?.records.length ?? 0);
   const landingKey = `${cursor} ${older.asked?.cursor} ${after?.records.length}`;
   // biome-ignore lint/correctness/useExhaustiveDependencies: a growing log must not undo the user's scrolling.
-  useEffect(() => list.scrollToIndex(landing), [landingKey]);
+  useEffect(() => {
+    if (list.scrollRect?.height && rows.length > 0) list.scrollToIndex(landing);
+  }, [landingKey]);
 
   const turn = (label: string, to: bigint) => (
     <button type="button" className="link" onClick={() => setAnchor(to)}>

@@ -180,7 +180,9 @@ function paintFlag(
   const width = Math.min(pen.measureText(text).width + 10, Math.max(room, 6));
   const left = x + width > scene.width ? x - width : x;
   pen.fillStyle = fill;
+  pen.globalAlpha = fill === tones.accent ? 1 : 0.35;
   pen.fillRect(x - 0.75, 4, 1.5, scene.height);
+  pen.globalAlpha = 1;
   pen.beginPath();
   pen.roundRect(left, 4, width, 17, 3);
   pen.fill();
