@@ -85,8 +85,8 @@ class HttpExchange : public Exchange {
     for (const auto& [name, value] : response.headers) header.set(name, value);
     header.keep_alive(keeps_alive());
     chunked_ = !length && parser_.get().version() == 11;
-    if (length) header.content_length(*length);
     header.chunked(chunked_);
+    if (length) header.content_length(*length);
     begun_ = true;
     send_header(header);
   }

@@ -172,15 +172,15 @@ Library::Removed Library::remove(std::string_view id) {
 }
 
 pb::RecordingInfo Library::adopt(const Draft& upload) {
-  const auto [identity, info, notes] = [&] {
-    const store::View view = Recording::open(upload.path(), Access::read, "the uploaded file")->view();
-    return std::tuple(view.identity(), view.info(), view.notes().size());
+  const auto [nonce, info, notes] = [&] {
+    const auto sent = Recording::open(upload.path(), Access::read, "the uploaded file");
+    return std::tuple(sent->nonce(), sent->info(), sent->view().notes().size());
   }();
   const std::scoped_lock lock(mutex_);
   if (const auto same = items_.find(info.id()); same != items_.end()) {
-    const store::View known = open(same->second)->view();
-    if (known.identity() == identity && known.end() == info.position() && known.notes().size() == notes) {
-      return known.info();
+    const auto known = open(same->second);
+    if (known->nonce() == nonce && known->info().position() == info.position() && known->view().notes().size() == notes) {
+      return known->info();
     }
   }
   const fs::path path = folder().file_of(free_id(info.id()));

@@ -21,6 +21,12 @@ std::shared_ptr<const T> unless_damaged(Recent<PartId, T>& cache, PartId part, U
   }
 }
 
+std::size_t copy_hash(const std::filesystem::path& path) {
+  namespace fs = std::filesystem;
+  return std::hash<std::string>()(fs::canonical(path).string() + " " + std::to_string(fs::file_size(path)) + " " +
+                                  std::to_string(fs::last_write_time(path).time_since_epoch().count()));
+}
+
 }  // namespace
 
 std::uint64_t next_version() {
@@ -47,6 +53,7 @@ std::shared_ptr<Recording> Recording::open(const std::filesystem::path& path, Ac
   } catch (const model::Malformed& wrong) {
     throw Error::bad_file(shown + " is damaged (" + wrong.what() + "); get another copy of it");
   }
+  recording->identity_ = std::to_string(recording->nonce_) + "-" + std::to_string(copy_hash(path));
   return recording;
 }
 

@@ -29,6 +29,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] std::uint64_t version() const;
   [[nodiscard]] pb::RecordingInfo info() const;
   [[nodiscard]] Summary summary() const;
+  // The same for copies of one file.
+  [[nodiscard]] std::uint64_t nonce() const noexcept { return nonce_; }
   // Every record before this position is in the file.
   [[nodiscard]] Position committed() { return file_.header().summary.position; }
 
@@ -69,6 +71,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   // What the Hello said.
   pb::RecordingInfo about_;
   std::uint64_t nonce_ = 0;
+  std::string identity_;
 
   // Guards all below but the caches. The writer reads what only it changes without it.
   mutable std::mutex mutex_;

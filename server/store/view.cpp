@@ -13,7 +13,7 @@ View::View(std::shared_ptr<Recording> recording, std::shared_ptr<const Head> hea
 
 pb::RecordingInfo View::info() const { return recording_->info_at(*head_); }
 std::uint64_t View::version() const { return head_->version; }
-std::string View::identity() const { return std::to_string(recording_->nonce_); }
+std::string View::identity() const { return recording_->identity_; }
 const model::Catalog& View::catalog() const { return *head_->catalog; }
 Position View::end() const { return head_->summary.position; }
 Micros View::time() const { return head_->summary.time; }

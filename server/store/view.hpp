@@ -29,7 +29,8 @@ class View {
   [[nodiscard]] pb::RecordingInfo info() const;
   // Differs between any two moments of any two recordings, and is never 0.
   [[nodiscard]] std::uint64_t version() const;
-  // Safe in a file name. Final blocks with the same identity and number are the same.
+  // "NONCE-COPY", safe in a file name. Copies of a file share the first part, and the second tells apart its
+  // path, size and time of change when opened. Final blocks with the same identity and number are the same.
   [[nodiscard]] std::string identity() const;
   [[nodiscard]] const model::Catalog& catalog() const;
   // The position of the next record, and the latest time and frame, which move on without records too.
