@@ -54,9 +54,10 @@ class IndexBuilder {
 
   void add_record(const model::Records& records, std::uint32_t index, std::string_view detail) {
     List& list = lists_[records.slots[index]];
+    std::array<char, 5 * protozero::max_varint_length> numbers;
+    std::size_t size = 0;
     const auto put = [&](std::uint64_t number) {
-      for (; number >= 0x80; number >>= 7U) list.bytes.push_back(static_cast<char>(number | 0x80U));
-      list.bytes.push_back(static_cast<char>(number));
+      size += protozero::add_varint_to_buffer(&numbers[size], number);
     };
     const std::uint32_t wall_offset = records.wall_offsets.empty() ? 0 : records.wall_offsets[index];
     put(offset_ - list.offset);
@@ -64,10 +65,9 @@ class IndexBuilder {
         (detail.empty() ? 0 : has_detail));
     put(stamps_ - list.stamp);
     if (wall_offset != 0) put(wall_offset);
-    if (!detail.empty()) {
-      put(detail.size());
-      list.bytes += detail;
-    }
+    if (!detail.empty()) put(detail.size());
+    list.bytes.append(numbers.data(), size);
+    if (!detail.empty()) list.bytes += detail;
     list.offset = offset_++;
     list.stamp = stamps_;
   }
@@ -158,13 +158,12 @@ void Picked::add(Position position, Slot slot, std::uint32_t step, const model::
   if (!detail.empty()) records.add_detail(detail);
 }
 
-bool read_index(const Reader& reader, std::size_t section, std::span<const Slot> slots, Window window,
+bool read_index(const Reader& reader, const Section& section, std::span<const Slot> slots, Window window,
                 bool build, Picked& into) {
-  const store::Block last = reader.view.block((section + 1) * section_blocks - 1);
-  const Position first = reader.view.block(section * section_blocks).first;
-  CacheFile file(reader.identity, cache_name("slots", {first, last.end}, last.last_time));
-  if (!file.open() && !(build && build_index(reader, section, file))) return false;
+  CacheFile file(reader.identity, cache_name("slots", section.window, section.last_time));
+  if (!file.open() && !(build && build_index(reader, section.number, file))) return false;
 
+  const Position first = section.window.first;
   const Window offsets{window.first - first, window.end - first};
   std::vector<std::string> lists(slots.size());
   std::vector<Entry> entries;

@@ -12,6 +12,12 @@ namespace statescope::query {
 // Section N is the blocks from N times this on, once they are all final.
 inline constexpr std::size_t section_blocks = 8;
 
+struct Section {
+  std::size_t number = 0;
+  Window window;
+  Micros last_time{};
+};
+
 // Names what was worked out from a window. A power loss may undo blocks, so it says more than their numbers.
 [[nodiscard]] std::string cache_name(const std::string& kind, Window window, Micros last_time);
 
@@ -27,7 +33,7 @@ struct Picked {
 
 // Picks the records of these slots that lie in the window, from a section with no gap. A missing index is
 // built if `build`. False if there is none, or if the slots have so many records that the blocks are quicker.
-[[nodiscard]] bool read_index(const Reader& reader, std::size_t section, std::span<const Slot> slots,
+[[nodiscard]] bool read_index(const Reader& reader, const Section& section, std::span<const Slot> slots,
                               Window window, bool build, Picked& into);
 
 }  // namespace statescope::query

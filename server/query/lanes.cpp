@@ -48,7 +48,7 @@ class Lanes : public Observer {
     }
     if (const Window window = period_.window.cut_to(lived); window.first <= window.end) {
       states_ = reader_.states_before(window.first);
-      open(window.first, nullptr);
+      resume(window.first);
       Walk walk(reader_, window, Direction::forward);
       walk.only_slots(std::move(slots));
       replay(reader_, walk, states_, *this);
@@ -91,7 +91,11 @@ class Lanes : public Observer {
   void skipped(const store::Gap& gap) {
     settle_entries();
     for (Lane& lane : lanes_) lane.builder.leave_all(gap.start_time);
-    if (gap.end_time <= period_.end) open(gap.end, &gap);
+    if (gap.end_time > period_.end) return;
+    for (Lane& lane : lanes_) {
+      for (const model::Leaf& leaf : leaves(lane)) lane.builder.enter(leaf.state, gap.end_time, gap.first);
+    }
+    plot_readings(gap.end_time);
   }
 
  private:
@@ -120,39 +124,51 @@ class Lanes : public Observer {
     entries_.clear();
   }
 
-  // Starts the stays and plots that are under way at a position, which may be the end of a gap.
-  void open(Position position, const store::Gap* gap) {
+  [[nodiscard]] bool present(const Lane& lane) const {
+    return states_.live(lane.life.slot) && states_.facts(lane.life.slot).id == lane.life.id;
+  }
+
+  [[nodiscard]] std::vector<model::Leaf> leaves(const Lane& lane) const {
+    return present(lane) ? states_.leaves(lane.life.slot) : std::vector<model::Leaf>();
+  }
+
+  void plot_readings(Micros time) {
     for (Lane& lane : lanes_) {
-      const Slot slot = lane.life.slot;
-      if (!states_.live(slot) || states_.facts(slot).id != lane.life.id) continue;
-      for (const model::Leaf& leaf : states_.leaves(slot)) {
-        if (gap != nullptr) {
-          lane.builder.enter(leaf.state, gap->end_time, gap->first);
-        } else {
-          resume(lane, leaf, position);
-        }
-      }
-      const Micros time = gap != nullptr ? gap->end_time : states_.time;
-      if (!values_ || time > period_.end || (gap == nullptr && starts_in_gap(position))) continue;
-      for (const model::Reading& reading : states_.facts(slot).values)
+      if (!values_ || !present(lane)) continue;
+      for (const model::Reading& reading : states_.facts(lane.life.slot).values)
         lane.builder.plot(reading.id, time, reading.value);
     }
   }
 
-  [[nodiscard]] bool starts_in_gap(Position position) const {
-    const auto gap = reader_.view.gap_in(reader_.view.block_at(position));
-    return gap && gap->start_time < period_.start;
-  }
-
-  // A stay is drawn from its entry, or from the last gap since.
-  void resume(Lane& lane, const model::Leaf& leaf, Position position) const {
-    const auto entry = find_entry(reader_, lane.life.slot, leaf, position);
-    const auto gaps = reader_.gaps({entry ? *entry : reader_.window_at(leaf.since).first, position});
-    if (gaps.empty()) {
-      lane.builder.enter(leaf.state, leaf.since, entry.value_or(position));
-    } else {
-      lane.builder.enter(leaf.state, gaps.back().end_time, gaps.back().first);
+  // Starts the stays and plots that are under way at a position. A stay is drawn from its entry, or from the
+  // last gap since.
+  void resume(Position position) {
+    std::vector<Entry> stays;
+    std::vector<ActiveLeaf> active;
+    for (Lane& lane : lanes_) {
+      for (const model::Leaf& leaf : leaves(lane)) {
+        stays.push_back({&lane.builder, leaf.state, leaf.since});
+        active.push_back({lane.life.slot, leaf});
+      }
     }
+    find_entries(reader_, active, position);
+    Position earliest = position;
+    for (std::size_t i = 0; i < stays.size(); ++i) {
+      stays[i].position = active[i].entry ? *active[i].entry : reader_.window_at(stays[i].time).first;
+      earliest = std::min(earliest, stays[i].position);
+    }
+    const std::vector<store::Gap> gaps = reader_.gaps({earliest, position});
+    for (Entry& stay : stays) {
+      if (gaps.empty() || gaps.back().end <= stay.position) continue;
+      stay.time = gaps.back().end_time;
+      stay.position = gaps.back().first;
+    }
+    entries_ = std::move(stays);
+    settle_entries();
+
+    const auto ahead = reader_.view.gap_in(reader_.view.block_at(position));
+    if (states_.time <= period_.end && !(ahead && ahead->start_time < period_.start))
+      plot_readings(states_.time);
   }
 
   const Reader& reader_;

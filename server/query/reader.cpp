@@ -88,7 +88,7 @@ store::Place Reader::after_record(Position position) const {
 }
 
 std::vector<store::Gap> Reader::gaps(Window window) const {
-  constexpr Position stride = Position{1} << 22U;
+  constexpr Position stride = Position{1} << 24U;
   std::vector<store::Gap> all;
   for (window.end = std::min(window.end, view.end()); !window.empty();) {
     check_stop();

@@ -1,10 +1,13 @@
 #include "server/query/walk.hpp"
 
+#include <unordered_map>
+
 namespace statescope::query {
 namespace {
 
 // Each slot costs two reads of each section's index, so past this many the blocks are quicker.
 constexpr std::size_t most_indexed_slots = 256;
+constexpr Position recent_records = 65'536;
 
 }  // namespace
 
@@ -31,19 +34,38 @@ const Excerpt* Walk::next() {
   while (!left_.empty()) {
     reader_.check_stop();
     excerpt_ = {};
-    const std::size_t block =
-        reader_.view.block_at(direction_ == Direction::forward ? left_.first : left_.end - 1);
-    if (read_section(block) ? show_picked() : read_block(block)) return &excerpt_;
+    if (!next_block_)
+      next_block_ = reader_.view.block_at(direction_ == Direction::forward ? left_.first : left_.end - 1);
+    if (read_section(*next_block_) ? show_picked() : read_block(*next_block_)) return &excerpt_;
   }
   return nullptr;
 }
 
-void Walk::pass(Window read) {
+void Walk::pass(Window read, std::size_t first_block, std::size_t last_block) {
   if (direction_ == Direction::forward) {
     left_.first = read.end;
+    next_block_ = last_block + 1;
   } else {
     left_.end = read.first;
+    next_block_ = first_block - 1;
   }
+}
+
+// Looks twice as far ahead each time, so a long walk asks seldom and a short one reads little for nothing.
+bool Walk::has_gap(Window section) {
+  if (surveyed_.cut_to(section) != section) {
+    const Position ahead = 2 * (surveyed_.end - surveyed_.first);
+    surveyed_ = section;
+    if (direction_ == Direction::forward) {
+      surveyed_.end = std::max(section.end, std::min(left_.end, section.end + ahead));
+    } else {
+      surveyed_.first =
+          std::min(section.first, std::max(left_.first, section.first - std::min(section.first, ahead)));
+    }
+    gaps_ = reader_.gaps(surveyed_);
+  }
+  const auto next = std::ranges::lower_bound(gaps_, section.first, {}, &store::Gap::first);
+  return next != gaps_.end() && next->first < section.end;
 }
 
 // Picks from all that is left of the block's section at once, if the index can.
@@ -56,17 +78,18 @@ bool Walk::read_section(std::size_t block) {
     return false;
   }
   unindexed_section_ = section;
-  const Window whole{view.block(section * section_blocks).first, view.block(last_block).end};
-  if (!view.gaps(whole.first, whole.end).empty()) return false;
+  const store::Block last = view.block(last_block);
+  const Window whole{view.block(section * section_blocks).first, last.end};
+  if (has_gap(whole)) return false;
 
   const Window wanted = whole.cut_to(left_).cut_to(within_);
   picked_.clear();
   if (!wanted.empty()) {
     // Building costs a few scans of the section, which a glance at one corner would not repay.
     const bool build = (wanted.end - wanted.first) * 2 >= whole.end - whole.first;
-    if (!read_index(reader_, section, *slots_, wanted, build, picked_)) return false;
+    if (!read_index(reader_, {section, whole, last.last_time}, *slots_, wanted, build, picked_)) return false;
   }
-  pass(whole);
+  pass(whole, section * section_blocks, last_block);
   return true;
 }
 
@@ -74,7 +97,7 @@ bool Walk::read_block(std::size_t number) {
   const store::View& view = reader_.view;
   const store::Block block = view.block(number);
   const Window read = left_.cut_to({block.first, block.end});
-  pass(read);
+  pass(read, number, number);
   const Window wanted = read.cut_to(within_);
   block_ = wanted.empty() || (steps_ != nullptr && !block_has(view, number, *steps_)) ? nullptr
                                                                                       : view.records(number);
@@ -125,12 +148,39 @@ std::optional<Position> find_latest(const Reader& reader, Slot slot, Window wind
   return found;
 }
 
-std::optional<Position> find_entry(const Reader& reader, Slot slot, const model::Leaf& leaf,
-                                   Position position) {
-  return find_latest(reader, slot, reader.window_at(leaf.since).cut_to({0, position}), [&](StepId step) {
+void find_entries(const Reader& reader, std::span<ActiveLeaf> leaves, Position position) {
+  const auto enters = [&](StepId step, const ActiveLeaf& active) {
     const model::Move& move = reader.catalog.moves()[raw(step)];
-    return is_change(move.kind) && move.to == leaf.state;
-  });
+    return is_change(move.kind) && move.to == active.leaf.state;
+  };
+  // In a busy game most were entered a moment ago, and one pass finds them all.
+  std::unordered_multimap<Slot, ActiveLeaf*> by_slot;
+  std::vector<Slot> slots;
+  for (ActiveLeaf& active : leaves) slots.push_back(by_slot.emplace(active.slot, &active)->first);
+  Walk walk(reader, {position - std::min(position, recent_records), position}, Direction::backward);
+  walk.only_slots(std::move(slots));
+  while (const Excerpt* excerpt = by_slot.empty() ? nullptr : walk.next()) {
+    if (excerpt->gap) break;
+    excerpt->each(Direction::backward, [&](std::uint32_t index) {
+      for (auto [next, end] = by_slot.equal_range(excerpt->records->slots[index]); next != end;) {
+        const bool found = enters(excerpt->records->step(index), *next->second);
+        if (found) next->second->entry = excerpt->position(index);
+        next = found ? by_slot.erase(next) : std::next(next);
+      }
+      return !by_slot.empty();
+    });
+  }
+
+  // The others are looked up by their times, in order, so that neighbours share a decoded block.
+  std::vector<ActiveLeaf*> older;
+  older.reserve(by_slot.size());
+  for (const auto& [slot, active] : by_slot) older.push_back(active);
+  std::ranges::sort(older, {}, [](const ActiveLeaf* active) { return active->leaf.since; });
+  for (ActiveLeaf* active : older) {
+    active->entry =
+        find_latest(reader, active->slot, reader.window_at(active->leaf.since).cut_to({0, position}),
+                    [&](StepId step) { return enters(step, *active); });
+  }
 }
 
 }  // namespace statescope::query

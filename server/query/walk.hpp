@@ -4,6 +4,7 @@
 #include <functional>
 #include <memory>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "server/query/index.hpp"
@@ -71,17 +72,21 @@ class Walk {
   bool read_block(std::size_t number);
   void pick(const model::Records& records);
   bool show_picked();
-  void pass(Window read);
+  void pass(Window read, std::size_t first_block, std::size_t last_block);
+  bool has_gap(Window section);
 
   const Reader& reader_;
   // What is yet to be read.
   Window left_;
+  std::optional<std::size_t> next_block_;
   Direction direction_;
   std::optional<std::vector<Slot>> slots_;
   std::vector<std::uint8_t> chosen_;
   Window within_{0, store::never};
   const StepSet* steps_ = nullptr;
   std::optional<std::size_t> unindexed_section_;
+  Window surveyed_;
+  std::vector<store::Gap> gaps_;
 
   std::shared_ptr<const model::Records> block_;
   Picked picked_;
@@ -92,8 +97,14 @@ class Walk {
 [[nodiscard]] std::optional<Position> find_latest(const Reader& reader, Slot slot, Window window,
                                                   const std::function<bool(StepId)>& wanted);
 
-// The record that entered a leaf which is active just before `position`, unless a gap hides it.
-[[nodiscard]] std::optional<Position> find_entry(const Reader& reader, Slot slot, const model::Leaf& leaf,
-                                                 Position position);
+struct ActiveLeaf {
+  Slot slot = 0;
+  model::Leaf leaf;
+  // The record that entered it, unless a gap hides that.
+  std::optional<Position> entry;
+};
+
+// Sets the entries of leaves that are active just before `position`.
+void find_entries(const Reader& reader, std::span<ActiveLeaf> leaves, Position position);
 
 }  // namespace statescope::query

@@ -98,12 +98,14 @@ std::string tell_refusal(const pb::Record& record) {
 void tell_entries(const Reader& reader, const model::Machines& states, Slot slot, pb::WhyReply& reply) {
   const pb::MachineInfo& machine = reply.machine();
   const model::ChartDef& chart = reader.catalog.chart(states.cells()[slot].chart);
-  for (const model::Leaf& leaf : states.leaves(slot)) {
+  std::vector<ActiveLeaf> leaves;
+  for (const model::Leaf& leaf : states.leaves(slot)) leaves.push_back({slot, leaf});
+  find_entries(reader, leaves, states.position);
+  for (const auto& [same_slot, leaf, entry] : leaves) {
     const std::string path(chart.path(leaf.state));
     reply.add_lines(machine.name() + " has been in " + path + " for " +
                     seconds(reply.time() - to_seconds(leaf.since)) + ", since " +
                     seconds(to_seconds(leaf.since)) + ".");
-    const auto entry = find_entry(reader, slot, leaf, states.position);
     if (!entry) {
       reply.add_lines("How it entered " + path + " was lost in a gap.");
       continue;
