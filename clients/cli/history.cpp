@@ -102,6 +102,8 @@ Exit watch(const Options& options) {
   Source source(awaited || options.match.machine().empty() ? recording : options.recording);
   pb::RecordingInfo info = source.pin(options.match.machine(), Source::Among::live);
   pb::Request request = records_request(options);
+  // The server would add later repeats to a row that is printed already.
+  request.mutable_records()->set_unfolded(true);
   const bool from_start = awaited || source.is_file() || info.has_ended() || options.range.has_start();
   if (!from_start) request.mutable_records()->set_cursor(info.position());
   if (!options.json) tell("watching " + info.game() + ", recording " + info.id());

@@ -1,4 +1,6 @@
 // machines and why.
+#include <thread>
+
 #include "clients/cli/commands.hpp"
 #include "clients/cli/source.hpp"
 #include "clients/cli/table.hpp"
@@ -68,11 +70,19 @@ std::string entry_json(const pb::InspectReply& entry) {
       .str();
 }
 
+// A game records values between transitions only while a client follows them.
+void refresh_values(Source& source, pb::Request request) {
+  constexpr std::chrono::milliseconds a_few_frames{200};
+  request.set_since(0);
+  source.call(request);
+  std::this_thread::sleep_for(a_few_frames);
+}
+
 }  // namespace
 
 Exit machines(const Options& options) {
   Source source(options.recording);
-  source.pin(options.match.machine());
+  const bool live = source.pin(options.match.machine()).live();
   pb::Request request;
   pb::MachinesRequest& asked = *request.mutable_machines();
   *asked.mutable_at() = options.at;
@@ -81,6 +91,8 @@ Exit machines(const Options& options) {
   asked.set_state(options.match.state());
   asked.set_values(options.values);
   asked.set_limit(page_machines);
+  if (options.values && live && options.at.at_case() == pb::Moment::AT_NOT_SET)
+    refresh_values(source, request);
 
   Table table(
       options.json,
