@@ -60,6 +60,7 @@ export class Sandbox {
   }
 
   /** Starts one of our programs, or any other by its absolute path, pointed at this server. */
+  // biome-ignore lint/suspicious/useAdjacentOverloadSignatures: the static `start` is no overload of this
   start(name: string, args: string[] = [], env: NodeJS.ProcessEnv = {}): Process {
     const started = new Process(program(name), args, {
       cwd: this.dir,
@@ -74,6 +75,11 @@ export class Sandbox {
     });
     this.processes.push(started);
     return started;
+  }
+
+  /** Runs a line of bash, with our programs on the PATH. */
+  shell(line: string, env: NodeJS.ProcessEnv = {}): Process {
+    return this.start("/bin/bash", ["-c", line], { PATH: `${program(".")}:${process.env.PATH}`, ...env });
   }
 
   cli(...args: string[]): Promise<Result> {

@@ -1,0 +1,92 @@
+// The recording is true: it is compared with what the game's own callbacks saw.
+import { readFileSync } from "node:fs";
+import { join } from "node:path";
+import { expect } from "vitest";
+import type { Sandbox } from "./harness";
+import { recordingWhere, test } from "./with-sandbox";
+
+/** Each machine's transitions in order, from CSV whose fields need no quotes. */
+function transitionsByMachine(csv: string): Map<string, string> {
+  const [header = "", ...lines] = csv.trimEnd().split("\n");
+  const columns = ["machine", "from", "to"].map((name) => header.split(",").indexOf(name));
+  const machines = new Map<string, string>();
+  for (const line of lines) {
+    const fields = line.split(",");
+    const [machine = "", from, to] = columns.map((column) => fields[column]);
+    machines.set(machine, `${machines.get(machine) ?? ""} ${from}>${to}`);
+  }
+  return machines;
+}
+
+async function expectTheTruth(box: Sandbox, transitions: number): Promise<void> {
+  await recordingWhere(box, (recording) => recording.ended !== null);
+  expect(await box.json("ls")).toMatchObject([{ transitions, dropped: 0, ended: "clean", live: false }]);
+  const exported = transitionsByMachine((await box.cli("export", "--kind", "transition")).stdout);
+  const truth = transitionsByMachine(readFileSync(join(box.dir, "truth.csv"), "utf8"));
+  expect(truth.size).toBeGreaterThan(1);
+  expect(exported.size).toBe(truth.size);
+  for (const [machine, steps] of truth) expect(exported.get(machine), machine).toBe(steps);
+}
+
+function crowd(box: Sandbox, flags: Record<string, number | string>) {
+  const args = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]);
+  return box.start("crowd", args);
+}
+
+test.for(["random", "sweep"])(
+  "the export equals the truth on four threads, in %s order",
+  async (order, { box }) => {
+    const game = crowd(box, { machines: 1000, transitions: 400_000, threads: 4, order, truth: "truth.csv" });
+    expect(await game.result).toMatchObject({ code: 0 });
+    await expectTheTruth(box, 400_000);
+  },
+);
+
+test("it stays one true recording when the server is killed twice mid-run", async ({ box }) => {
+  const game = crowd(box, {
+    machines: 500,
+    transitions: 600_000,
+    rate: 60_000,
+    threads: 3,
+    truth: "truth.csv",
+  });
+  for (const reached of [20_000, 100_000]) {
+    await recordingWhere(box, (recording) => recording.live && recording.transitions > reached);
+    // Halted, the game cannot finish before the server is back, however slow this machine is.
+    game.signal("SIGSTOP");
+    await box.server.stop("SIGKILL");
+    await box.serve();
+    expect(await box.json("ls")).toMatchObject([{ live: false, ended: null }]);
+    game.signal("SIGCONT");
+  }
+  expect(await game.result).toMatchObject({ code: 0 });
+  await expectTheTruth(box, 600_000);
+});
+
+test("history and machines page through more rows than one reply holds", async ({ box }) => {
+  await crowd(box, { machines: 100_500, transitions: 1000 }).result;
+  const machines = await box.json("machines", "--at", "0");
+  expect(new Set(machines.map((machine) => machine.id)).size).toBe(100_500);
+  expect(machines).toHaveLength(100_500);
+  const history = await box.cli("history", "--json");
+  expect(history.stdout.length).toBeGreaterThan(100_500 * 100);
+  expect(history.stdout === (await box.cli("export", "--format", "jsonl")).stdout).toBe(true);
+});
+
+test("a closed pipe ends an export or a history quietly", async ({ box }) => {
+  await crowd(box, { machines: 100, transitions: 200_000 }).result;
+  for (const command of ["export", "history"]) {
+    const { stdout, stderr, code } = await box.shell(`set -o pipefail; statescope ${command} | head -n 2`)
+      .result;
+    expect(stdout.trimEnd().split("\n")).toHaveLength(2);
+    expect({ stderr, code }).toEqual({ stderr: "", code: 0 });
+  }
+  expect(await box.json("ls")).toHaveLength(1);
+});
+
+test("with no server, a game runs to its end in silence", async ({ box }) => {
+  await box.server.stop();
+  const game = crowd(box, { machines: 100, transitions: 3000, rate: 30_000, truth: "truth.csv" });
+  expect(await game.result).toMatchObject({ code: 0, stderr: "" });
+  expect(readFileSync(join(box.dir, "truth.csv"), "utf8").trimEnd().split("\n")).toHaveLength(3001);
+});

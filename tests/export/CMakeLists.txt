@@ -1,0 +1,1 @@
+statescope_test(export_test SOURCES text_test.cpp LINK statescope_export)
