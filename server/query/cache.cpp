@@ -99,9 +99,13 @@ void set_cache(CacheOptions options) {
 }
 
 void forget(const std::string& identity) {
-  const fs::path folder = options().folder;
+  const auto recording = [](const std::string& name) { return name.substr(0, name.rfind('-')); };
+  std::error_code error;
   std::error_code ignored;
-  if (!folder.empty() && !identity.empty()) fs::remove_all(folder / identity, ignored);
+  for (fs::directory_iterator next(options().folder, error), end; next != end; next.increment(error)) {
+    if (recording(next->path().filename().string()) == recording(identity))
+      fs::remove_all(next->path(), ignored);
+  }
 }
 
 CacheFile::CacheFile(const std::string& identity, const std::string& name) : options_(options()) {

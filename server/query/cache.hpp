@@ -20,7 +20,7 @@ struct CacheOptions {
 // Replaces the default, which is statescope/index in the user's cache folder, for the whole process.
 void set_cache(CacheOptions options);
 
-// Deletes all that is cached for the recording with this View::identity.
+// Deletes all that is cached for the recording with this View::identity, and for its copies.
 void forget(const std::string& identity);
 
 // Numbered parts, each read and verified by itself. A file appears whole, by a rename, and never changes,

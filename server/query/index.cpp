@@ -78,10 +78,11 @@ class IndexBuilder {
   std::uint32_t stamps_ = 0;
 };
 
-bool build_index(const Reader& reader, std::size_t section, CacheFile& file) {
-  if (!file.create()) return false;
+bool build_index(const Reader& reader, const Section& section, CacheFile& file) {
+  if (!reader.gaps(section.window).empty() || !file.create()) return false;
   IndexBuilder builder;
-  for (std::size_t block = section * section_blocks; block < (section + 1) * section_blocks; ++block) {
+  for (std::size_t block = section.number * section_blocks; block < (section.number + 1) * section_blocks;
+       ++block) {
     reader.check_stop();
     const auto records = reader.view.records(block);
     if (!records || std::ranges::max(records->slots) >= model::max_slots) return false;
@@ -161,7 +162,7 @@ void Picked::add(Position position, Slot slot, std::uint32_t step, const model::
 bool read_index(const Reader& reader, const Section& section, std::span<const Slot> slots, Window window,
                 bool build, Picked& into) {
   CacheFile file(reader.identity, cache_name("slots", section.window, section.last_time));
-  if (!file.open() && !(build && build_index(reader, section.number, file))) return false;
+  if (!file.open() && !(build && build_index(reader, section, file))) return false;
 
   const Position first = section.window.first;
   const Window offsets{window.first - first, window.end - first};

@@ -31,8 +31,8 @@ struct Picked {
            std::uint32_t wall_offset, std::string_view detail);
 };
 
-// Picks the records of these slots that lie in the window, from a section with no gap. A missing index is
-// built if `build`. False if there is none, or if the slots have so many records that the blocks are quicker.
+// Picks the records of these slots that lie in the window. A missing index is built if `build`, but never for
+// a section with a gap. False if there is none, or if the slots have so many records that blocks are quicker.
 [[nodiscard]] bool read_index(const Reader& reader, const Section& section, std::span<const Slot> slots,
                               Window window, bool build, Picked& into);
 

@@ -130,11 +130,13 @@ struct StayCounter : Observer {
 
 Table count_stays(const Reader& reader, Window window) {
   Summaries summaries(reader, window);
+  std::optional<std::vector<store::Gap>> gaps;
   const auto count = [&](Window part) {
     model::Machines& states = summaries.states_before(part.first);
     StayCounter counter{.states = states, .table = Table(reader.catalog)};
-    const auto later = std::ranges::upper_bound(summaries.gaps(), part.first, {}, &store::Gap::end);
-    if (later != summaries.gaps().begin()) counter.skipped(*std::prev(later));
+    if (!gaps) gaps = reader.gaps({0, window.end});
+    const auto later = std::ranges::upper_bound(*gaps, part.first, {}, &store::Gap::end);
+    if (later != gaps->begin()) counter.skipped(*std::prev(later));
     Walk walk(reader, part, Direction::forward);
     replay(reader, walk, states, counter);
     return counter.table.summary();

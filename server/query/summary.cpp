@@ -57,7 +57,6 @@ Summaries::Summaries(const Reader& reader, Window window) : reader_(reader) {
                           section,
                           number <= view.final_block_count()});
   }
-  gaps_ = reader.gaps({0, stretches_.back().window.end});
 }
 
 model::Machines& Summaries::states_before(Position position) {
@@ -68,14 +67,7 @@ model::Machines& Summaries::states_before(Position position) {
 std::shared_ptr<const Summary> Summaries::find(const Stretch& stretch, const std::string& name, Keep keep,
                                                const std::function<Summary()>& make) const {
   reader_.check_stop();
-  std::string file_name = cache_name(name, stretch.window, stretch.last_time);
-  // Copies of a recording share its identity, and may differ in where they are damaged.
-  std::uint64_t damage = 0;
-  for (const store::Gap& gap : gaps_) {
-    if (gap.damaged && gap.first < stretch.window.end) damage = damage * 1'000'003 + gap.end;
-  }
-  if (damage != 0) file_name += "-" + std::to_string(damage);
-
+  const std::string file_name = cache_name(name, stretch.window, stretch.last_time);
   const std::string key = reader_.identity + "/" + file_name;
   if (auto known = memo().find(key)) return known;
   if (keep == Keep::in_memory || !stretch.section) return remember(key, make());

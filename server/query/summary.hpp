@@ -30,8 +30,6 @@ class Summaries {
   Summaries(const Reader& reader, Window window);
 
   [[nodiscard]] const std::vector<Stretch>& stretches() const noexcept { return stretches_; }
-  // The gaps from the recording's start to the last stretch's end.
-  [[nodiscard]] const std::vector<store::Gap>& gaps() const noexcept { return gaps_; }
 
   // The states just before a position, for a replay that leaves them at a later one.
   [[nodiscard]] model::Machines& states_before(Position position);
@@ -44,7 +42,6 @@ class Summaries {
  private:
   const Reader& reader_;
   std::vector<Stretch> stretches_;
-  std::vector<store::Gap> gaps_;
   std::optional<model::Machines> states_;
 };
 

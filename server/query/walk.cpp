@@ -51,23 +51,6 @@ void Walk::pass(Window read, std::size_t first_block, std::size_t last_block) {
   }
 }
 
-// Looks twice as far ahead each time, so a long walk asks seldom and a short one reads little for nothing.
-bool Walk::has_gap(Window section) {
-  if (surveyed_.cut_to(section) != section) {
-    const Position ahead = 2 * (surveyed_.end - surveyed_.first);
-    surveyed_ = section;
-    if (direction_ == Direction::forward) {
-      surveyed_.end = std::max(section.end, std::min(left_.end, section.end + ahead));
-    } else {
-      surveyed_.first =
-          std::min(section.first, std::max(left_.first, section.first - std::min(section.first, ahead)));
-    }
-    gaps_ = reader_.gaps(surveyed_);
-  }
-  const auto next = std::ranges::lower_bound(gaps_, section.first, {}, &store::Gap::first);
-  return next != gaps_.end() && next->first < section.end;
-}
-
 // Picks from all that is left of the block's section at once, if the index can.
 bool Walk::read_section(std::size_t block) {
   const store::View& view = reader_.view;
@@ -80,15 +63,13 @@ bool Walk::read_section(std::size_t block) {
   unindexed_section_ = section;
   const store::Block last = view.block(last_block);
   const Window whole{view.block(section * section_blocks).first, last.end};
-  if (has_gap(whole)) return false;
 
   const Window wanted = whole.cut_to(left_).cut_to(within_);
-  picked_.clear();
-  if (!wanted.empty()) {
-    // Building costs a few scans of the section, which a glance at one corner would not repay.
-    const bool build = (wanted.end - wanted.first) * 2 >= whole.end - whole.first;
-    if (!read_index(reader_, {section, whole, last.last_time}, *slots_, wanted, build, picked_)) return false;
-  }
+  // Building costs a few scans of the section, which a glance at one corner would not repay.
+  const bool build = !wanted.empty() && (wanted.end - wanted.first) * 2 >= whole.end - whole.first;
+  if (wanted.empty() ||
+      !read_index(reader_, {section, whole, last.last_time}, *slots_, wanted, build, picked_))
+    return false;
   pass(whole, section * section_blocks, last_block);
   return true;
 }

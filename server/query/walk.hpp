@@ -73,7 +73,6 @@ class Walk {
   void pick(const model::Records& records);
   bool show_picked();
   void pass(Window read, std::size_t first_block, std::size_t last_block);
-  bool has_gap(Window section);
 
   const Reader& reader_;
   // What is yet to be read.
@@ -85,8 +84,6 @@ class Walk {
   Window within_{0, store::never};
   const StepSet* steps_ = nullptr;
   std::optional<std::size_t> unindexed_section_;
-  Window surveyed_;
-  std::vector<store::Gap> gaps_;
 
   std::shared_ptr<const model::Records> block_;
   Picked picked_;

@@ -5,7 +5,7 @@
 namespace statescope::test {
 
 Story::Story()
-    : random_(GetParam()),
+    : random_(GetParam() + 100 * GTEST_FLAG_GET(random_seed)),
       world({.block_records = 3 + static_cast<std::uint32_t>(below(8)),
              .keyframe_records = 10 + below(60),
              .keyframe_records_a_machine = 0}) {

@@ -25,7 +25,7 @@ struct Times {
   }
 };
 
-// The parameter is the seed.
+// The parameter is the seed, and --gtest_random_seed=N gives other stories.
 class Story : public testing::TestWithParam<int> {
  protected:
   Story();
