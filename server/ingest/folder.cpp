@@ -27,7 +27,8 @@ store::Database take_lock(const fs::path& folder) {
     store::Database lock(fs::absolute(folder / "server.lock").string(),
                          SQLITE_OPEN_READWRITE | SQLITE_OPEN_CREATE, "the lock");
     sqlite3_busy_timeout(lock.handle(), 0);
-    if (lock.try_execute("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE; PRAGMA user_version = 1")) return lock;
+    if (lock.try_execute("PRAGMA journal_mode = MEMORY; BEGIN EXCLUSIVE; PRAGMA user_version = 1"))
+      return lock;
     if (sqlite3_errcode(lock.handle()) != SQLITE_BUSY) throw unwritable(folder);
   } catch (const Error&) {
     throw unwritable(folder);

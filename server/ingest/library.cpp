@@ -179,7 +179,8 @@ pb::RecordingInfo Library::adopt(const Draft& upload) {
   const std::scoped_lock lock(mutex_);
   if (const auto same = items_.find(info.id()); same != items_.end()) {
     const auto known = open(same->second);
-    if (known->nonce() == nonce && known->info().position() == info.position() && known->view().notes().size() == notes) {
+    if (known->nonce() == nonce && known->info().position() == info.position() &&
+        known->view().notes().size() == notes) {
       return known->info();
     }
   }

@@ -23,8 +23,8 @@ std::shared_ptr<const T> unless_damaged(Recent<PartId, T>& cache, PartId part, U
 
 std::size_t copy_hash(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
-  return std::hash<std::string>()(fs::canonical(path).string() + " " + std::to_string(fs::file_size(path)) + " " +
-                                  std::to_string(fs::last_write_time(path).time_since_epoch().count()));
+  return std::hash<std::string>()(fs::canonical(path).string() + " " + std::to_string(fs::file_size(path)) +
+                                  " " + std::to_string(fs::last_write_time(path).time_since_epoch().count()));
 }
 
 }  // namespace

@@ -93,8 +93,13 @@ void expect_truth(const View& view, const Game& game) {
     ASSERT_EQ(states_at(view, position), game.states[position]) << "at " << position;
     view.advance(walked, position);
     ASSERT_EQ(walked.position, position);
-    ASSERT_EQ(walked.leaves(walked.slot_count() - 1),
-              view.states_before(position).leaves(walked.slot_count() - 1));
+    const model::Machines sought = view.states_before(position);
+    ASSERT_EQ(walked.live_count(), sought.live_count());
+    for (model::Slot slot = 1; slot < sought.slot_count(); ++slot) {
+      if (!sought.live(slot)) continue;
+      ASSERT_EQ(walked.leaves(slot), sought.leaves(slot));
+      ASSERT_EQ(walked.facts(slot), sought.facts(slot));
+    }
   }
   const auto times = std::span(game.times).first(view.end());
   for (std::uint64_t time = 0; time <= times.back() + 1; ++time) {

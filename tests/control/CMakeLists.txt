@@ -1,0 +1,1 @@
+statescope_test(control_test SOURCES control_test.cpp LINK statescope_test_script statescope_control THREADED)
