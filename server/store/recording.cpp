@@ -147,6 +147,19 @@ void Recording::add_note(const Note& note) {
   change([&](Head& head) { head.notes = std::max(head.notes, count); });
 }
 
+Entry Recording::entry(std::size_t number) {
+  // Prime, so that the first probes of a binary search do not displace each other.
+  constexpr std::size_t kept = 4093;
+  const std::size_t place = number % kept;
+  std::unique_lock lock(entries_mutex_);
+  if (place >= entries_.size()) entries_.resize(place + 1);
+  if (entries_[place].end != 0 && entries_[place].number == number) return entries_[place];
+  lock.unlock();
+  const Entry read = file_.entry(number);
+  lock.lock();
+  return entries_[place] = read;
+}
+
 std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog) {
   if (health(entry.number) == Health::damaged) return nullptr;
   auto records = unless_damaged(blocks_, entry.records,

@@ -50,6 +50,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   void load();
   [[nodiscard]] pb::RecordingInfo info_at(const Head& head) const;
 
+  // Of a final block.
+  [[nodiscard]] Entry entry(std::size_t number);
   // Each is null if the part is damaged.
   [[nodiscard]] std::shared_ptr<const model::Records> records(const Entry& entry,
                                                               const model::Catalog& catalog);
@@ -82,7 +84,10 @@ class Recording : public std::enable_shared_from_this<Recording> {
   std::vector<Health> health_;
   bool any_damage_ = false;
 
-  Recent<PartId, model::Records> blocks_{8};
+  // Rows of the directory, each at its number modulo a limit. A row that ends at 0 is none.
+  std::mutex entries_mutex_;
+  std::vector<Entry> entries_;
+  Recent<PartId, model::Records> blocks_{16};
   Recent<PartId, model::Machines> keyframes_{2};
   Recent<PartId, LifeChanges> lives_{4};
 };

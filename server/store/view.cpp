@@ -25,7 +25,7 @@ std::size_t View::final_block_count() const { return head_->final_blocks; }
 
 Entry View::entry(std::size_t number) const {
   if (number >= block_count()) throw std::out_of_range("no block " + std::to_string(number));
-  return number < head_->final_blocks ? recording_->file_.entry(number) : head_->tail_entry();
+  return number < head_->final_blocks ? recording_->entry(number) : head_->tail_entry();
 }
 
 Block View::block(std::size_t number) const { return entry(number); }
