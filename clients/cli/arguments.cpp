@@ -28,7 +28,7 @@ std::string footer(const Command& command) {
   if (command.run == nullptr) {
     text +=
         "\nSTATESCOPE_URL names the server (default http://127.0.0.1:7867). Times: 90, 1.5s, 250ms, 1:30.\n"
-        "Exit codes: 0 yes, 1 no (not taken, timed out), 2 error.\n";
+        "Exit codes: 0 yes, 1 no (not taken, timed out, check failed), 2 error.\n";
   }
   text.pop_back();
   return text;
@@ -54,7 +54,7 @@ void declare(CLI::App& app, const Command& command, Options& options) {
   }
 }
 
-void refuse_extras(const CLI::App& app, const Command& command) {
+void take_extras(const CLI::App& app, const Command& command, Options& options) {
   for (const std::string& extra : app.remaining()) {
     if (extra == "--") continue;
     const std::string name = extra.substr(0, extra.find('='));
@@ -64,6 +64,10 @@ void refuse_extras(const CLI::App& app, const Command& command) {
         for (const std::string& known : option->get_lnames()) nearest.consider("--" + known);
       }
       throw Failure("`" + full_name(app) + "` has no option " + name + nearest.hint());
+    }
+    if (command.take_more != nullptr) {
+      command.take_more(options, extra);
+      continue;
     }
     for (const Command& subcommand : command.subcommands) nearest.consider(subcommand.name);
     if (!command.subcommands.empty()) throw Failure("no command " + in_quotes(extra) + nearest.hint());
@@ -103,6 +107,12 @@ const Command* read_arguments(const Command& top, int argc, const char* const* a
   root.get_formatter()->label("SUBCOMMAND", "COMMAND");
   declare(root, top, options);
   root.set_version_flag("--version", "statescope " STATESCOPE_VERSION);
+  if (argc > 1 && std::string_view(argv[1]) == "record") {
+    // The game's own arguments are not ours to read.
+    const auto* const mark = std::find(argv, argv + argc, std::string_view("--"));
+    if (mark != argv + argc) options.program.assign(mark + 1, argv + argc);
+    argc = static_cast<int>(mark - argv);
+  }
   try {
     root.parse(argc, argv);
   } catch (const CLI::CallForHelp&) {
@@ -119,7 +129,7 @@ const Command* read_arguments(const Command& top, int argc, const char* const* a
   const Command* command = &top;
   for (;;) {
     if (app == &root && root.remaining() == std::vector<std::string>{"help"}) break;
-    refuse_extras(*app, *command);
+    take_extras(*app, *command, options);
     if (app->get_subcommands().empty()) break;
     app = app->get_subcommands()[0];
     command = &*std::ranges::find(command->subcommands, app->get_name(), &Command::name);

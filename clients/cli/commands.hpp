@@ -41,6 +41,18 @@ Exit add_breakpoint(const Options& options);
 Exit list_breakpoints(const Options& options);
 Exit remove_breakpoint(const Options& options);
 
+// analysing.cpp
+Exit findings(const Options& options);
+Exit coverage(const Options& options);
+Exit totals(const Options& options);
+Exit diff(const Options& options);
+
+// checking.cpp
+Exit check(const Options& options);
+
+// record.cpp
+Exit record(const Options& options);
+
 // exporting.cpp
 Exit export_recording(const Options& options);
 Exit clip(const Options& options);

@@ -5,6 +5,7 @@
 #include "clients/cli/commands.hpp"
 #include "clients/cli/parse.hpp"
 #include "model/names.hpp"
+#include "server/typed.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -74,6 +75,28 @@ void take_port(Options& options, Text text) { options.port = parse_count(text, 0
 
 Parameters common() { return {recording, json}; }
 
+void add_recording(Options& options, Text text) { options.recordings.push_back(text); }
+
+// An empty filter, as from an unset variable, must not mean no filter.
+std::string filled(Text text) {
+  if (text.empty()) throw Failure("--game, --build and --tag need a name");
+  return valid(text);
+}
+
+void add_tag(Options& options, Text text) {
+  const std::string tag = filled(text);
+  const std::size_t mark = std::min(tag.find('='), tag.size());
+  (*options.among.mutable_tags())[tag.substr(0, mark)] = tag.substr(std::min(mark + 1, tag.size()));
+}
+
+Parameters selection() {
+  return {{"--game", "NAME", "Every recording of this game",
+           [](Options& o, Text t) { o.among.set_game(filled(t)); }},
+          {"--build", "BUILD", "Every recording of this build",
+           [](Options& o, Text t) { o.among.set_build(filled(t)); }},
+          {"--tag", "KEY[=VALUE]", "Every recording with this tag", add_tag}};
+}
+
 Parameters range() {
   return {{"--start,--since", "TIME", "From this time on",
            [](Options& o, Text t) { o.range.set_start(parse_seconds(t)); }},
@@ -121,7 +144,7 @@ std::vector<Command> serving_commands() {
        "List recordings, newest first",
        {"ls", "ls -r bug.statescope --json"},
        list_recordings,
-       common()},
+       selection() + common()},
       {"rm",
        "Delete a recording from the server",
        {"rm 3f9c"},
@@ -195,6 +218,62 @@ std::vector<Command> asking_commands() {
        {"clip enemy/7 --start 1:20 --end 1:35 -o bug.statescope"},
        clip,
        Parameters{any_machine, chart, output} + range() + common()},
+  };
+}
+
+void take_percent(Options& options, Text text) {
+  std::string_view rest = trimmed(text);
+  options.fail_under = take_number(rest);
+  if (!options.fail_under || *options.fail_under < 0 || *options.fail_under > 100 ||
+      !(rest.empty() || rest == "%")) {
+    throw Failure(in_quotes(text) + " is not a percentage; write it like 80 or 92.5%");
+  }
+}
+
+std::vector<Command> analysing_commands() {
+  const Parameters among =
+      Parameters{{recording.names, "ID|FILE|DIR",
+                  "Recordings to read, one or more; the default is the newest", add_recording}} +
+      selection() + Parameters{json};
+  const auto over_many = [&](Command command) {
+    command.parameters = command.parameters + among;
+    command.take_more = add_recording;
+    return command;
+  };
+  return {
+      over_many({"findings",
+                 "List what looks wrong: stuck, flapping, storm, cycle, unhandled, pileup",
+                 {"findings", "findings -r run.statescope", "findings --game city --build 1.4"},
+                 findings,
+                 {chart}}),
+      over_many({"coverage",
+                 "Show which states, transitions and guard outcomes were reached",
+                 {"coverage", "coverage -r runs/ --fail-under 90"},
+                 coverage,
+                 {chart, {"--fail-under", "PERCENT", "Exit with 1 if less is covered", take_percent}}}),
+      over_many(
+          {"totals", "Add up time in each state over recordings", {"totals --build 1.4"}, totals, {chart}}),
+      {"diff",
+       "Compare two recordings, or two builds",
+       {"diff good.statescope bad.statescope", "diff build=1.4 build=1.5 --game city"},
+       diff,
+       Parameters{
+           {"A", "", "An id, a file, a folder of files, or build=BUILD", store_path<&Options::subject>, true},
+           {"B", "", "The same, for the other side", store_path<&Options::setting>, true},
+           chart} +
+           among},
+      over_many({"check",
+                 "Hold recordings to a file of rules",
+                 {"check rules.toml", "check rules.toml -r run.statescope --junit report.xml"},
+                 check,
+                 {{"RULES", "", "A TOML file", store_path<&Options::subject>, true},
+                  {"--junit", "FILE", "Also write the results as JUnit XML", output.take}}}),
+      {"record",
+       "Run a game or a test script with a private server, and return its exit code",
+       {"record -o run.statescope -- ./game --level 3"},
+       record,
+       {{output.names, "FILE", "Where to save it; a folder of recordings, if there are several",
+         output.take}}},
   };
 }
 
@@ -274,7 +353,8 @@ Command grammar() {
               {"serve", "machines", "why enemy/7", "send north RedButton", "history north -r bug.statescope"},
               nullptr,
               common()};
-  for (const auto& group : {serving_commands(), asking_commands(), control_commands()}) {
+  for (const auto& group :
+       {serving_commands(), asking_commands(), analysing_commands(), control_commands()}) {
     top.subcommands.insert(top.subcommands.end(), group.begin(), group.end());
   }
   return top;

@@ -30,6 +30,8 @@ struct Command {
   Exit (*run)(const Options& options) = nullptr;
   std::vector<Parameter> parameters;
   std::vector<Command> subcommands;
+  // Takes each argument beyond those declared, such as the further files of a shell's glob.
+  void (*take_more)(Options& options, const std::string& text) = nullptr;
 };
 
 // `statescope` itself.

@@ -4,6 +4,7 @@
 #include <cstdint>
 #include <optional>
 #include <string>
+#include <vector>
 
 #include "proto/pb.hpp"
 
@@ -35,6 +36,13 @@ struct Options {
 
   std::string game;
   pb::Breakpoint breakpoint;
+
+  // Which recordings to analyse: ids, files and folders, and what they must have.
+  std::vector<std::string> recordings;
+  pb::Selection among;
+  std::optional<double> fail_under;
+  // The words after "--".
+  std::vector<std::string> program;
 
   std::string format;
   std::string output;

@@ -7,6 +7,7 @@
 #include "clients/cli/source.hpp"
 #include "clients/cli/table.hpp"
 #include "clients/cli/terminal.hpp"
+#include "server/analysis/answer.hpp"
 #include "server/export/json_object.hpp"
 
 namespace statescope::cli {
@@ -97,6 +98,10 @@ Exit list_recordings(const Options& options) {
   } else {
     *reply.mutable_recordings()->add_recordings() = source.pin();
   }
+  auto& listed = *reply.mutable_recordings()->mutable_recordings();
+  const bool any = !listed.empty();
+  const auto unwanted = [&](const pb::RecordingInfo& info) { return !analysis::passes(options.among, info); };
+  listed.erase(std::remove_if(listed.begin(), listed.end(), unwanted), listed.end());
   Table table(options.json, {{"ID"},
                              {"GAME"},
                              {"STATUS"},
@@ -106,7 +111,9 @@ Exit list_recordings(const Options& options) {
                              {"DROPPED", true},
                              {"BUILD"}});
   table.print(reply.recordings().recordings(), recording_json, recording_cells);
-  if (table.blank()) tell("no recordings yet; start a game that has a Scope");
+  if (table.blank())
+    tell(any ? "no recording has that game, build and tags"
+             : "no recordings yet; start a game that has a Scope");
   return Exit::yes;
 }
 

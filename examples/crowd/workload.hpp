@@ -35,6 +35,8 @@ inline constexpr std::array<std::array<Edge, 3>, 8> edges{{
     {{{recover, idle}, {wander, patrol}, {see, attack}}},
 }};
 
+enum class Fault : std::uint8_t { none, stuck, flapping };
+
 struct Settings {
   std::uint32_t machines = 10'000;
   std::uint64_t transitions = 10'000'000;
@@ -42,6 +44,10 @@ struct Settings {
   std::uint64_t rate = 0;
   bool sweep = false;
   std::uint64_t seed = 1;
+  // Planted in one machine of at least two, a fiftieth of the way into the run.
+  Fault fault = Fault::none;
+
+  [[nodiscard]] std::uint32_t victim() const { return (seed * 2'654'435'761U >> 8U) % machines; }
 
   // How many transitions the first `frames` frames hold.
   [[nodiscard]] std::uint64_t after_frames(std::uint64_t frames) const {
@@ -72,11 +78,29 @@ inline Script write_script(const Settings& settings) {
   script.cues.reserve(settings.transitions);
   // Scaled by hand, since the standard's distributions differ between libraries.
   std::mt19937_64 random(settings.seed);
+  const std::uint32_t victim = settings.victim();
+  const std::uint64_t fault_from =
+      settings.fault == Fault::none ? settings.transitions : settings.transitions / 50;
+  std::uint64_t frames = 0;
   for (std::uint64_t i = 0; i < settings.transitions; ++i) {
     const std::uint64_t bits = random();
-    const auto machine =
-        static_cast<std::uint32_t>(settings.sweep ? i % settings.machines : (bits >> 32U) * settings.machines >> 32U);
-    const Edge edge = edges[script.last[machine]][(bits & 0xFFFFFFFFU) * 3 >> 32U];
+    auto machine = static_cast<std::uint32_t>(settings.sweep ? i % settings.machines
+                                                             : (bits >> 32U) * settings.machines >> 32U);
+    std::size_t choice = (bits & 0xFFFFFFFFU) * 3 >> 32U;
+    if (i >= fault_from) {
+      const bool flaps = settings.fault == Fault::flapping;
+      // A stuck victim stops once it is out of Idle; a flapping one moves only as each frame starts.
+      if (machine == victim && (flaps || script.last[victim] != idle)) {
+        machine = (victim + 1 + bits % (settings.machines - 1)) % settings.machines;
+      }
+      if (flaps && settings.after_frames(frames) <= i) {
+        while (settings.after_frames(frames) <= i) ++frames;
+        machine = victim;
+        // First edges lead from every state to Idle or Patrol, and then between those two.
+        choice = 0;
+      }
+    }
+    const Edge edge = edges[script.last[machine]][choice];
     script.cues.emplace_back(machine, edge.event);
     script.last[machine] = edge.to;
   }

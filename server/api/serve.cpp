@@ -130,9 +130,18 @@ std::string Server::url() const {
   return "http://" + host + ":" + std::to_string(port());
 }
 
-void serve(const ServeOptions& options) {
+bool Server::has_live_game() const {
+  return std::ranges::any_of(parts_->hub.library.list(), &pb::RecordingInfo::live);
+}
+
+void log_to_stderr(bool only_warnings) {
   spdlog::set_default_logger(spdlog::stderr_color_mt("statescope"));
   spdlog::set_pattern("%H:%M:%S %^%l%$ %v");
+  if (only_warnings) spdlog::set_level(spdlog::level::warn);
+}
+
+void serve(const ServeOptions& options) {
+  log_to_stderr(false);
   asio::io_context io;
   asio::signal_set signals(io, SIGINT, SIGTERM);
   const Server server(options);

@@ -39,11 +39,15 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   // Such as "http://127.0.0.1:7867".
   [[nodiscard]] std::string url() const;
+  [[nodiscard]] bool has_live_game() const;
 
  private:
   struct Parts;
   std::unique_ptr<Parts> parts_;
 };
+
+// Without this, a Server logs to the standard output.
+void log_to_stderr(bool only_warnings);
 
 // Runs a Server until SIGINT or SIGTERM. It logs to stderr, and prints one line on stdout once it listens:
 // "Statescope is at URL".

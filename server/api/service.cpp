@@ -3,6 +3,7 @@
 #include <cmath>
 
 #include "model/names.hpp"
+#include "server/analysis/answer.hpp"
 #include "server/api/methods.hpp"
 #include "server/control/arguments.hpp"
 #include "server/control/commands.hpp"
@@ -70,7 +71,7 @@ class Call {
             game_of(request_.remove_breakpoint()), request_.remove_breakpoint().breakpoint().id());
         break;
       default:
-        ask_recording();
+        analysis::is_analysis(request_) ? analyse() : ask_recording();
     }
     return std::move(reply_);
   }
@@ -83,6 +84,21 @@ class Call {
       reply_.set_version(version());
       return reply_.version() != request_.since();
     });
+  }
+
+  void analyse() {
+    ingest::Library& library = hub_.library;
+    follow([&] {
+      return analysis::is_about_one(request_) ? library.find(recording_of(request_))->version()
+                                              : library.version();
+    });
+    const std::uint64_t version = reply_.version();
+    const analysis::Shelf shelf{
+        .list = [&] { return library.list(); },
+        .open = [&](const std::string& id) { return library.find(id)->view(); },
+        .identify = [&](const std::string& id) { return library.find(id)->info().id(); }};
+    reply_ = analysis::answer(shelf, request_, stop_);
+    reply_.set_version(version);
   }
 
   void ask_recording() {

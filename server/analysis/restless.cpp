@@ -1,0 +1,109 @@
+#include "server/analysis/restless.hpp"
+
+#include "server/analysis/wording.hpp"
+
+namespace statescope::analysis {
+namespace {
+
+// Further regions share rows, which can only hide a run.
+constexpr std::uint32_t most_rows = 16;
+
+bool explained(const std::vector<Finding>& findings, const Finding& finding) {
+  return std::ranges::any_of(findings, [&](const Finding& other) {
+    return (other.kind == "cycle" || (other.kind == "flapping" && finding.kind == "storm")) &&
+           other.all.has(finding.first.id);
+  });
+}
+
+}  // namespace
+
+void RestlessDetector::learn(ChartId chart, const std::vector<StateId>& regions) {
+  std::vector<Leaf>& leaves = grown(charts_, raw(chart)).leaves;
+  leaves.resize(regions.size());
+  std::uint32_t rows = 0;
+  for (std::uint32_t state = 1; state < regions.size(); ++state) {
+    const std::uint32_t region = raw(regions[state]);
+    leaves[state].row = region == state ? ++rows % most_rows : leaves[region].row;
+    grown(runs_, leaves[state].row);
+  }
+}
+
+void RestlessDetector::interrupt(Slot slot) {
+  for (std::vector<Run>& row : runs_) {
+    if (slot < row.size()) row[slot] = {};
+  }
+}
+
+void RestlessDetector::interrupt_all() {
+  for (std::vector<Run>& row : runs_) row.clear();
+}
+
+void RestlessDetector::look_closer(const Scene& scene, const Happening& record, const Run& run) {
+  const model::Move& move = record.move;
+  if (run.burst >= storm_size && record.now > excused_until_) {
+    Chart& chart = charts_[raw(move.chart)];
+    chart.storm_moves += run.burst == storm_size ? storm_size : 1;
+    if (run.burst == storm_size) {
+      ++chart.storms;
+      chart.storm.all.add(suspect_in(scene, record.slot, record.now));
+    }
+    if (run.burst > chart.worst_storm) {
+      chart.worst_storm = run.burst;
+      chart.storm.first = suspect_in(scene, record.slot, record.now);
+    }
+  }
+  // Flips that take next to no time are a storm, if anything.
+  if (run.flips < long_run || record.now - run.start < 100ms) return;
+
+  const StateId low = std::min(move.from, move.to);
+  const StateId high = std::max(move.from, move.to);
+  Pair& pair = pairs_[{move.chart, low, high}];
+  pair.flips += run.flips == long_run ? long_run : 1;
+  Finding& finding = run.rapid_flips >= long_run ? pair.rapid : pair.quick;
+  if (finding.all.has(scene.states.facts(record.slot).id)) return;
+  accuse(finding, suspect_in(scene, record.slot, run.start), [&] {
+    const model::ChartDef& chart = scene.catalog.chart(move.chart);
+    finding.kind = "flapping";
+    finding.chart = move.chart;
+    finding.subject = std::string(chart.path(low)) + " and " + std::string(chart.path(high));
+    return "went back and forth between " + finding.subject + " " + std::to_string(run.flips) + " times in " +
+           in_seconds(record.now - run.start);
+  });
+}
+
+void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings) const {
+  for (const auto& [key, pair] : pairs_) {
+    const auto [id, low, high] = key;
+    Finding finding = pair.rapid;
+    if (finding.all.size() == 0) {
+      // Short of every frame, it takes peers that use the same two states calmly.
+      const Leaf& a = charts_[raw(id)].leaves[raw(low)];
+      const Leaf& b = charts_[raw(id)].leaves[raw(high)];
+      const std::uint64_t own = std::min(pair.flips, a.quick + b.quick);
+      const std::uint64_t stays = a.stays + b.stays - own;
+      const std::uint64_t quick = a.quick + b.quick - own;
+      if (stays < 50 || quick * 4 > stays || pair.quick.all.size() * 4 > scene.populations[raw(id)].peak)
+        continue;
+      finding = pair.quick;
+      finding.evidence += "; only " + std::to_string(quick) + " of the " + std::to_string(stays) +
+                          " other stays there were under " + in_seconds(quick_stay);
+    }
+    if (!explained(findings, finding)) findings.push_back(std::move(finding));
+  }
+
+  for (std::uint32_t id = 1; id < charts_.size(); ++id) {
+    const Chart& chart = charts_[id];
+    if (chart.storms == 0 || chart.instants < chart.storms + 10 || chart.moves < chart.storm_moves) continue;
+    const std::uint64_t usual =
+        std::max<std::uint64_t>((chart.moves - chart.storm_moves) / (chart.instants - chart.storms), 1);
+    if (chart.worst_storm < 20 * usual) continue;
+    Finding finding = chart.storm;
+    finding.kind = "storm";
+    finding.chart = ChartId{id};
+    finding.evidence = "made " + counted(chart.worst_storm, "transition") + " in one frame, where " +
+                       std::to_string(usual) + " is usual";
+    if (!explained(findings, finding)) findings.push_back(std::move(finding));
+  }
+}
+
+}  // namespace statescope::analysis

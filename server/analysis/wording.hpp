@@ -1,0 +1,39 @@
+// The pieces that sentences of evidence are made of.
+#pragma once
+
+#include <cstdint>
+#include <cstdio>
+#include <string>
+#include <string_view>
+
+#include "statescope/definitions.hpp"
+
+namespace statescope::analysis {
+
+// To the millisecond, as in "1.25 s", unless that would round it to nothing.
+[[nodiscard]] inline std::string in_seconds(double seconds) {
+  std::string text(48, '\0');
+  text.resize(std::snprintf(text.data(), text.size(), seconds < 0.001 ? "%.6f" : "%.3f", seconds));
+  text.erase(text.find_last_not_of('0') + 1);
+  if (text.back() == '.') text.pop_back();
+  return text + " s";
+}
+
+[[nodiscard]] inline std::string in_seconds(Micros length) { return in_seconds(Duration(length).seconds()); }
+
+// Such as "1 machine" and "3 machines".
+[[nodiscard]] inline std::string counted(std::uint64_t count, std::string_view noun) {
+  return std::to_string(count) + ' ' + std::string(noun) + (count == 1 ? "" : "s");
+}
+
+[[nodiscard]] inline std::string in_quotes(std::string_view text) { return '"' + std::string(text) + '"'; }
+
+// Such as "Idle -> Chase on See".
+[[nodiscard]] inline std::string arrow(std::string_view from, std::string_view to, std::string_view event) {
+  std::string text(from);
+  if (!to.empty()) text.append(text.empty() ? "-> " : " -> ").append(to);
+  if (!event.empty()) text.append(" on ").append(event);
+  return text;
+}
+
+}  // namespace statescope::analysis
