@@ -131,7 +131,7 @@ export function BreakBanner() {
   );
   const question = {
     recording: useRecordingId(),
-    match: { kinds: [Kind.BREAK] },
+    match: { kinds: [Kind.BREAK, Kind.RESUMED] },
     range: { start },
     backward: true,
     limit: 1,
@@ -140,7 +140,10 @@ export function BreakBanner() {
   const [hit, setHit] = useState<Record>();
   const [dismissed, dismiss] = useState<bigint>();
   useEffect(() => {
-    if (found?.kind === Kind.BREAK) setHit((shown) => (shown?.position === found.position ? shown : found));
+    if (found?.kind === Kind.BREAK) setHit(found);
+    // Whoever resumed the machine, or the whole game, has dealt with the hit.
+    if (found?.kind === Kind.RESUMED)
+      setHit((shown) => ([0n, shown?.machineId].includes(found.machineId) ? undefined : shown));
   }, [found]);
   if (!hit || !live || hit.position === dismissed) return null;
   return <Hit key={hit.position} record={hit} onClose={() => dismiss(hit.position)} />;

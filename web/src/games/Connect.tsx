@@ -1,7 +1,8 @@
 const EXAMPLE = `#include <statescope/statescope.hpp>
 
-statescope::Scope scope({.game = "city", .allow_control = true});
-statescope::Machine light(scope, chart, crossing, "north");
+namespace ss = statescope;
+ss::Scope scope({.game = "city", .allow_control = true});
+ss::Machine light(scope, chart, crossing, "north");
 while (running) {
   scope.frame(dt);
   light.update(dt);

@@ -92,6 +92,7 @@ function Share() {
 
 export function Header() {
   const all = useStore(recordingsFeed).data?.recordings ?? [];
+  const lost = useStore(connection) === "lost";
   const page = useView("page");
   const recording = useView("recording");
   const open = page === "games" ? undefined : all.find(({ id }) => id === recording);
@@ -124,7 +125,7 @@ export function Header() {
             aria-current={info === open}
             onClick={() => navigate({ recording: info.id })}
           >
-            <i className={info.live ? "dot good" : "dot"} />
+            <i className={info.live && !lost ? "dot good" : "dot"} />
             <span>{info.game}</span>
             {twin(info.game) && <small>{info.id.slice(0, 4)}</small>}
           </button>

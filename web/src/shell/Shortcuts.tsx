@@ -11,11 +11,12 @@ export const shortcutsOpen = new Store(false);
 const SHORTCUTS: [key: string, meaning: string, run: () => void][] = [
   [",", "Previous record", () => stepRecord(true)],
   [".", "Next record", () => stepRecord(false)],
-  ["l", "Follow live, or stop at this moment", toggleFollowing],
+
   ["w", "Zoom the timeline in", () => zoomTimeline(1.5)],
   ["s", "Zoom the timeline out", () => zoomTimeline(1 / 1.5)],
   ["a", "Move the timeline earlier", () => panTimeline(-0.2)],
   ["d", "Move the timeline later", () => panTimeline(0.2)],
+  ["l", "Follow live, or stop at this moment", toggleFollowing],
   ["0", "Show the whole recording", fitTimeline],
   ["c", "Control", () => changeView({ tab: "control" })],
   ["i", "Inspector", () => changeView({ tab: "inspect" })],
@@ -28,9 +29,9 @@ const SHORTCUTS: [key: string, meaning: string, run: () => void][] = [
 /** Keys that belong to one panel, which binds them with `useKey` or on its own element. */
 const PANEL_KEYS = [
   ["/", "Search machines"],
-  ["j", "Next machine"],
-  ["k", "Previous machine"],
   ["p", "Pin the selected machine"],
+  ["k", "Previous machine"],
+  ["j", "Next machine"],
   ["f", "Fit the graph"],
   ["← →", "On the timeline: move the cursor"],
   ["← ↑ → ↓", "In the graph: pan"],

@@ -13,7 +13,7 @@ import {
   useMachine,
   useRecordingId,
 } from "../view/feeds";
-import { formatNumber } from "../view/format";
+import { formatCompact } from "../view/format";
 import { useView } from "../view/navigation";
 import { useStore } from "../view/store";
 import { Canvas } from "./Canvas";
@@ -55,12 +55,17 @@ function Label({ track, selected }: { track: Track; selected: boolean }) {
   if (track.type === "plot") {
     const [low, high] = [Math.min(...track.plot.lows), Math.max(...track.plot.highs)];
     return (
-      <div
-        className={`${className} inner`}
-        style={style}
-        title={`From ${formatNumber(low)} to ${formatNumber(high)}`}
-      >
-        <span className="name">{track.plot.name}</span>
+      <div className={`${className} inner`} style={style}>
+        <span className="name" title={track.plot.name}>
+          {track.plot.name}
+        </span>
+        {low <= high && (
+          <span className="scale">
+            {formatCompact(high)}
+            <br />
+            {formatCompact(low)}
+          </span>
+        )}
       </div>
     );
   }
