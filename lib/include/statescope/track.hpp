@@ -28,13 +28,13 @@ struct Node;
 // nothing recorded, after the scope has gone. Thread-safe; each call may lock and allocate.
 class ChartLink {
  public:
-  // Belongs to no scope: ids are handed out as usual, and nothing is recorded.
-  ChartLink();
   // Adds a chart to the scope's catalog.
   ChartLink(Scope& scope, std::string_view name);
 
   // Whether this was made for `scope`, and not for an earlier one at the same address.
   [[nodiscard]] bool belongs_to(const Scope& scope) const noexcept;
+  // False once the scope has shut down.
+  [[nodiscard]] bool recording() const noexcept;
 
   // Each gives the chart's next id of its type, from 1, and may refer only to earlier ones. Names are
   // repaired to valid UTF-8 and cut to the protocol's limit.

@@ -20,11 +20,7 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
       return track.begin(active_);
     }
     if (std::ranges::find(active_, state) != active_.end()) return;
-    ProbeTables::Change change{.to = state,
-                               .event = tables->event(event_name),
-                               .cause = Cause::code,
-                               .line = site.line(),
-                               .file = reinterpret_cast<std::uintptr_t>(site.file_name())};
+    StepKey change{.cause = Cause::code, .to = state, .event = tables->event(event_name), .line = site.line(), .file = site.file_name()};
     if (running_ != nullptr && running_->verb == Verb::force) change.cause = Cause::command;
     if (running_ != nullptr && running_->verb == Verb::send && event_name.empty()) {
       change.event = tables->event(running_->name);
@@ -32,9 +28,9 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
     if (raw(change.event) != 0) change.cause = Cause::event;
     verdict_ = Reason::none;
 
-    if (tables->has_regions()) return enter_region(change, site.file_name());
+    if (tables->has_regions()) return enter_region(change);
     change.from = std::exchange(active_.front(), state);
-    const StepId step = tables->step(change, site.file_name());
+    const StepId step = tables->step(change);
     if (!track.try_write(step)) track.write(step, extra());
   }
 
@@ -87,18 +83,18 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
     return {.payload = running_ != nullptr && running_->value != Value{} ? &running_->value : nullptr};
   }
 
-  void enter_region(ProbeTables::Change change, const char* file) {
+  void enter_region(StepKey change) {
     const StateId state = change.to;
     std::vector<StepId> steps;
     std::erase_if(active_, [&](StateId leaf) {
       if (tables->in_different_regions(leaf, state)) return false;
       change.from = leaf;
-      steps.push_back(tables->step(change, file));
+      steps.push_back(tables->step(change));
       change.to = {};
       change.joined = true;
       return true;
     });
-    if (steps.empty()) steps.push_back(tables->step(change, file));
+    if (steps.empty()) steps.push_back(tables->step(change));
     active_.push_back(state);
     track.write(steps, extra());
   }

@@ -62,27 +62,6 @@ EventId ProbeTables::event(std::string_view name) {
   return events_[std::string(name)] = id;
 }
 
-StepId ProbeTables::step(const Change& change, const char* file) {
-  auto& recent = recent_[(raw(change.from) * 67 + raw(change.to) + raw(change.event) * 131 + change.line * 17) %
-                         recent_.size()];
-  const Known::value_type* known = recent.load(std::memory_order_acquire);
-  if (known != nullptr && known->first == change) return known->second;
-
-  const std::lock_guard lock(mutex_);
-  const auto [entry, fresh] = steps_.try_emplace(change);
-  if (fresh) {
-    entry->second = link_.intern({.from = change.from,
-                                  .to = change.to,
-                                  .event = change.event,
-                                  .cause = change.cause,
-                                  .joined = change.joined,
-                                  .file = file,
-                                  .line = change.line});
-  }
-  recent.store(&*entry, std::memory_order_release);
-  return entry->second;
-}
-
 bool ProbeTables::in_different_regions(StateId a, StateId b) {
   return read([&](const model::ChartDef& chart) {
     const StateId above = chart.above_both(a, b);

@@ -1,8 +1,6 @@
 // The states, events and steps of a ProbeChart, learned as probes report them.
 #pragma once
 
-#include <array>
-#include <atomic>
 #include <cstdint>
 #include <map>
 #include <mutex>
@@ -12,6 +10,7 @@
 #include <vector>
 
 #include "model/catalog.hpp"
+#include "report/step_cache.hpp"
 #include "statescope/probe.hpp"
 #include "statescope/track.hpp"
 
@@ -20,19 +19,6 @@ namespace statescope::detail {
 // Thread-safe. A numbered state and a step that was seen before are found without a lock.
 class ProbeTables {
  public:
-  struct Change {
-    StateId from{};
-    StateId to{};
-    EventId event{};
-    Cause cause = Cause::none;
-    bool joined = false;
-    std::uint32_t line = 0;
-    // A std::source_location's, so its address stands for its text.
-    std::uintptr_t file = 0;
-
-    friend auto operator<=>(const Change&, const Change&) = default;
-  };
-
   ProbeTables(Scope& scope, std::string_view name, const ProbeChart::Shape& shape);
 
   [[nodiscard]] ChartLink& link() noexcept { return link_; }
@@ -45,7 +31,7 @@ class ProbeTables {
   }
   [[nodiscard]] std::optional<std::size_t> index_of(StateId state) const;
   [[nodiscard]] EventId event(std::string_view name);
-  [[nodiscard]] StepId step(const Change& change, const char* file);
+  [[nodiscard]] StepId step(const StepKey& key) { return steps_.find(link_, key); }
 
   // Whether the two can be active together.
   [[nodiscard]] bool in_different_regions(StateId a, StateId b);
@@ -57,8 +43,6 @@ class ProbeTables {
   }
 
  private:
-  using Known = std::map<Change, StepId>;
-
   StateId state_locked(std::string_view path);
 
   ChartLink link_;
@@ -66,7 +50,7 @@ class ProbeTables {
   std::map<std::string, StateDef, std::less<>> shaped_;
   bool has_regions_ = false;
   std::vector<StateId> listed_;
-  std::array<std::atomic<const Known::value_type*>, 512> recent_{};
+  StepCache steps_;
 
   std::mutex mutex_;
   model::Catalog catalog_;
@@ -74,7 +58,6 @@ class ProbeTables {
   // By each spelling that was reported.
   std::map<std::string, StateId, std::less<>> states_;
   std::map<std::string, EventId, std::less<>> events_;
-  Known steps_;
 };
 
 }  // namespace statescope::detail

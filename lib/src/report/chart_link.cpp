@@ -5,22 +5,13 @@
 #include "statescope/track.hpp"
 
 namespace statescope {
-namespace {
-
-std::shared_ptr<detail::Hub> closed_hub() {
-  auto hub = std::make_shared<detail::Hub>(ScopeOptions{});
-  hub->trace().close();
-  return hub;
-}
-
-}  // namespace
-
-ChartLink::ChartLink() : entry_(std::make_shared<detail::ChartEntry>(closed_hub(), "")) {}
 
 ChartLink::ChartLink(Scope& scope, std::string_view name)
     : entry_(std::make_shared<detail::ChartEntry>(scope.hub_, name)) {}
 
 bool ChartLink::belongs_to(const Scope& scope) const noexcept { return entry_->hub == scope.hub_; }
+
+bool ChartLink::recording() const noexcept { return !entry_->hub->lanes().closed(); }
 
 StateId ChartLink::add_state(StateDef state) {
   detail::Hub& hub = *entry_->hub;

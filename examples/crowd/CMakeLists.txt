@@ -1,0 +1,3 @@
+add_executable(crowd main.cpp)
+target_include_directories(crowd PRIVATE ${PROJECT_SOURCE_DIR})
+target_link_libraries(crowd PRIVATE Statescope::statescope CLI11::CLI11)

@@ -1,0 +1,25 @@
+// The table behind a machine's inline fast path. The general path fills it in as edges are first taken.
+#pragma once
+
+#include <atomic>
+#include <cstdint>
+
+namespace statescope::detail {
+
+class Core;
+
+// What one event does in one leaf, if that needs no guard, timer or queue; else 0. The high half is the
+// step, and the low half the new leaf and this bit.
+using Cell = std::atomic<std::uint64_t>;
+inline constexpr std::uint32_t cell_has_callbacks = 1U << 31U;
+
+// A row for each state. Row 0 is empty.
+struct Cells {
+  std::uint32_t events = 0;
+  Cell* at = nullptr;
+};
+
+// The machine whose callback this thread is in.
+extern constinit thread_local Core* running;
+
+}  // namespace statescope::detail
