@@ -35,6 +35,7 @@ class Bidder {
 
  private:
   friend class Coordinator;
+  friend class CoordinatorChart;
   std::string name_;
   Coordinator* coordinator_ = nullptr;
   StateId id_{};

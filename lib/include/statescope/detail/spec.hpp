@@ -58,7 +58,7 @@ struct StateSpec {
   // Its default descendants; for a history state, where it leads before its parent was ever left.
   std::vector<std::string> initial;
   std::vector<EventId> deferred;
-  std::optional<Micros> limit;
+  Micros limit{};
   bool resting = false;
   Hooks enter, default_entry, exit, update, physics_update, input;
   const void* type = nullptr;
