@@ -15,7 +15,8 @@ namespace crowd {
 class Crew {
  public:
   // The caller of `play` is one of the `threads`.
-  Crew(unsigned threads, std::function<void(Cue)> send) : size_(threads), send_(std::move(send)), gate_(threads) {
+  Crew(unsigned threads, std::function<void(Cue)> send)
+      : size_(threads), send_(std::move(send)), gate_(threads) {
     for (unsigned member = 1; member < size_; ++member) {
       others_.emplace_back([this, member] {
         for (gate_.arrive_and_wait(); !dismissed_; gate_.arrive_and_wait()) work(member);

@@ -49,7 +49,8 @@ ss::Chart<Enemy> enemy_chart() {
   for (const std::string_view event : crowd::event_names) chart.event(event);
   for (std::size_t from = 0; from < crowd::edges.size(); ++from) {
     auto state = chart.state(crowd::state_names[from]);
-    for (const crowd::Edge edge : crowd::edges[from]) state.on(crowd::event_names[edge.event], crowd::state_names[edge.to]);
+    for (const crowd::Edge edge : crowd::edges[from])
+      state.on(crowd::event_names[edge.event], crowd::state_names[edge.to]);
   }
   return chart;
 }
@@ -83,7 +84,9 @@ int play(const Options& options) {
     machines.emplace_back(scope, chart, enemy, enemy.name);
   }
 
-  const auto send = [all = machines.data()](crowd::Cue cue) { all[cue.machine()].send(ss::EventId{cue.event() + 1U}); };
+  const auto send = [all = machines.data()](crowd::Cue cue) {
+    all[cue.machine()].send(ss::EventId{cue.event() + 1U});
+  };
   std::optional<crowd::Crew> crew;
   if (options.threads > 1) crew.emplace(options.threads, send);
   crowd::Run run(settings);
@@ -98,7 +101,8 @@ int play(const Options& options) {
   });
 
   // The recording ends with the crowd still standing.
-  if (!scope.shutdown()) std::cerr << "crowd: no server took the whole recording; start one with: statescope serve\n";
+  if (!scope.shutdown())
+    std::cerr << "crowd: no server took the whole recording; start one with: statescope serve\n";
   if (options.report) run.report();
   return !truth || truth->written() ? 0 : 2;
 }
@@ -109,7 +113,8 @@ int main(int argc, char** argv) {
   Options options;
   CLI::App app("A crowd of enemies with one chart, recorded at the server that STATESCOPE_URL names.");
   crowd::add_flags(app, options.settings);
-  app.add_option("--threads", options.threads, "Deal the machines out to this many threads, anew several times a frame")
+  app.add_option("--threads", options.threads,
+                 "Deal the machines out to this many threads, anew several times a frame")
       ->check(CLI::Range(1, 256));
   app.add_option("--truth", options.truth, "Write each transition, as the game saw it, to this CSV file");
   app.add_flag("--clock-each", options.clock_each, "Give each record its own wall time");

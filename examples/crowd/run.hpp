@@ -20,7 +20,8 @@ inline void add_flags(CLI::App& app, Settings& settings) {
   app.add_option("--rate", settings.rate, "Transitions a second, at 60 Hz; without it, flat out")
       ->check(CLI::Range(1, 1'000'000'000));
   app.add_option_function<std::string>(
-         "--order", [&](const std::string& order) { settings.sweep = order == "sweep"; }, "The default is random")
+         "--order", [&](const std::string& order) { settings.sweep = order == "sweep"; },
+         "The default is random")
       ->check(CLI::IsMember({"sweep", "random"}));
   app.add_option("--seed", settings.seed, "The same seed gives the same events");
 }
@@ -46,7 +47,8 @@ class Run {
       const std::uint64_t end = settings_.after_frames(number);
       if (!frame(cues.subspan(played_, end - played_))) break;
       played_ = end;
-      if (settings_.rate != 0) std::this_thread::sleep_until(start + std::chrono::nanoseconds(number * 1'000'000'000 / 60));
+      if (settings_.rate != 0)
+        std::this_thread::sleep_until(start + std::chrono::nanoseconds(number * 1'000'000'000 / 60));
     }
     game_cpu_ = seconds_on(CLOCK_THREAD_CPUTIME_ID) - game_cpu_;
   }

@@ -105,7 +105,8 @@ TEST_F(Link, ACommandExpiresInAGameThatDoesNotPoll) {
   start({.allow_control = true});
   welcome();
   const std::uint64_t soon = server.await(Message::kBatch).clock() + 1000;
-  server.send("command { id: 1 verb: VERB_SEND machines: 1 name: 'Push' deadline: " + std::to_string(soon) + " }");
+  server.send("command { id: 1 verb: VERB_SEND machines: 1 name: 'Push' deadline: " + std::to_string(soon) +
+              " }");
   EXPECT_EQ(server.await(Message::kOutcome).outcome().results(0).reason(), v1::REASON_EXPIRED);
   scope->poll();
   EXPECT_EQ(door->state, DoorState::closed);
@@ -115,13 +116,16 @@ TEST_F(Link, WithoutOptingInACommandIsRefusedWithTheLineThatAllowsIt) {
   start();
   welcome();
   server.send(push_command);
-  EXPECT_THAT(server.await(Message::kOutcome).outcome().results(0).message(), HasSubstr(".allow_control = true"));
+  EXPECT_THAT(server.await(Message::kOutcome).outcome().results(0).message(),
+              HasSubstr(".allow_control = true"));
 }
 
 TEST_F(Link, BreakpointsThatAreWaitedForCatchTheFirstEntry) {
   const std::jthread serving([&] {
     server.accept();
-    server.send("welcome { breakpoints { breakpoints { id: 1 action: ACTION_PAUSE_ALL match { enters: 'Closed' } } } }");
+    server.send(
+        "welcome { breakpoints { breakpoints { id: 1 action: ACTION_PAUSE_ALL match { enters: 'Closed' } } } "
+        "}");
   });
   start({.allow_control = true, .wait_for_breakpoints = 60s});
   EXPECT_TRUE(scope->paused());

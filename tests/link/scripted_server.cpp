@@ -50,7 +50,8 @@ v1::GameMessage ScriptedServer::await(v1::GameMessage::MessageCase wanted) {
     if (!message.ParseFromArray(buffer.data().data(), static_cast<int>(buffer.size()))) {
       throw std::runtime_error("protoc's code cannot read the game's message");
     }
-    if (message.message_case() == wanted && !(message.has_batch() && message.batch().slots().empty())) return message;
+    if (message.message_case() == wanted && !(message.has_batch() && message.batch().slots().empty()))
+      return message;
   }
 }
 

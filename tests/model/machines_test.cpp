@@ -137,7 +137,8 @@ TEST_F(MachinesTest, TheCatalogRefusesUnknownIdsAndEndlessNesting) {
   EXPECT_THROW(catalog.add_step({.chart = chart, .to = StateId{4}}), Malformed);
   EXPECT_THROW(catalog.add_state(ChartId{2}, {}), Malformed);
   StateId parent = a;
-  for (std::uint32_t depth = 2; depth <= max_depth; ++depth) parent = catalog.add_state(chart, {.parent = parent});
+  for (std::uint32_t depth = 2; depth <= max_depth; ++depth)
+    parent = catalog.add_state(chart, {.parent = parent});
   EXPECT_THROW(catalog.add_state(chart, {.parent = parent}), Malformed);
 }
 

@@ -49,7 +49,8 @@ class MatcherTest : public testing::Test {
     catalog.add_step({.chart = chart, .from = idle, .to = run, .event = catalog.add_event(chart, "Go")});
     catalog.add_step({.chart = chart, .from = run, .to = fast});
     catalog.add_step({.chart = chart, .from = fast, .to = run, .kept = StateId{}});
-    catalog.add_step({.chart = chart, .kind = Kind::refusal, .from = idle, .to = run, .reason = Reason::paused});
+    catalog.add_step(
+        {.chart = chart, .kind = Kind::refusal, .from = idle, .to = run, .reason = Reason::paused});
   }
 
   std::string passing(const Match& match) {

@@ -41,12 +41,14 @@ TEST(Wire, EveryFieldOfTheCatalogSurvives) {
   EXPECT_FALSE(merge_catalog(catalog, original.SerializeAsString()));
   const ChartId chart{1};
   EXPECT_EQ(catalog.chart(chart).path(StateId{2}), "Alive/Idle");
-  EXPECT_EQ(text_of<v1::Catalog>(encode_chart(catalog, chart) + encode_state(catalog, chart, StateId{1}) +
-                                 encode_state(catalog, chart, StateId{2}) + encode_event(catalog, chart, EventId{1}) +
-                                 encode_edge(catalog, chart, EdgeId{1}) + encode_value_def(catalog, ValueId{1}) +
-                                 encode_step(catalog, StepId{1})),
-            original.DebugString());
-  EXPECT_THROW(merge_catalog(catalog, from_text<v1::Catalog>("charts { id: 3 }").SerializeAsString()), Malformed);
+  EXPECT_EQ(
+      text_of<v1::Catalog>(encode_chart(catalog, chart) + encode_state(catalog, chart, StateId{1}) +
+                           encode_state(catalog, chart, StateId{2}) +
+                           encode_event(catalog, chart, EventId{1}) + encode_edge(catalog, chart, EdgeId{1}) +
+                           encode_value_def(catalog, ValueId{1}) + encode_step(catalog, StepId{1})),
+      original.DebugString());
+  EXPECT_THROW(merge_catalog(catalog, from_text<v1::Catalog>("charts { id: 3 }").SerializeAsString()),
+               Malformed);
 }
 
 TEST(Wire, EveryFieldOfABatchSurvives) {
@@ -73,10 +75,11 @@ TEST(Wire, EveryFieldOfABatchSurvives) {
 
 TEST(Wire, BatchesWhoseColumnsDisagreeAreRefused) {
   Records records;
-  for (const char* text : {R"(slots: "\1" steps: "\1\1\1" counts: 1 times: 1)", R"(slots: "\1" steps: "\1" counts: 1)",
-                           R"(counts: [0, 0] times: [2, 1])", R"(counts: 4000000000 times: 1)",
-                           R"(slots: "\1" steps: "\1" counts: 1 times: 1 details { index: 1 })",
-                           R"(slots: "\1" steps: "\1" counts: 1 times: 1 details {} details {})"}) {
+  for (const char* text :
+       {R"(slots: "\1" steps: "\1\1\1" counts: 1 times: 1)", R"(slots: "\1" steps: "\1" counts: 1)",
+        R"(counts: [0, 0] times: [2, 1])", R"(counts: 4000000000 times: 1)",
+        R"(slots: "\1" steps: "\1" counts: 1 times: 1 details { index: 1 })",
+        R"(slots: "\1" steps: "\1" counts: 1 times: 1 details {} details {})"}) {
     EXPECT_THROW(decode_batch(from_text<v1::Batch>(text).SerializeAsString(), records), Malformed) << text;
   }
   EXPECT_THROW(decode_batch("\x12\x7F", records), Malformed);

@@ -48,7 +48,8 @@ TEST(Probe, CommandsGoThroughTheGamesOwnCodeAndAreRecordedWithTheirSender) {
   EXPECT_EQ(door.state, DoorState::locked);
   EXPECT_EQ(scope.command("front", Verb::force, "Locked").outcome.reason, Reason::already_there);
   EXPECT_EQ(scope.command("front", Verb::send, "Push").outcome.reason, Reason::declined);
-  EXPECT_THAT(scope.command("front", Verb::force, "Opn").outcome.message, HasSubstr("did you mean \"Open\"?"));
+  EXPECT_THAT(scope.command("front", Verb::force, "Opn").outcome.message,
+              HasSubstr("did you mean \"Open\"?"));
   EXPECT_EQ(scope.command("front", Verb::pause).outcome.reason, Reason::unsupported);
   EXPECT_THAT(scope.lines(),
               ElementsAre("front began Closed", "front Closed>Open Push by qa", "front Open>Locked by qa",

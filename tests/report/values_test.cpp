@@ -22,7 +22,9 @@ class Values : public testing::Test {
     door.set_state(DoorState::closed);
   }
 
-  Outcome set(const std::string& name, const Value& value) { return scope.command("d", Verb::set, name, value).outcome; }
+  Outcome set(const std::string& name, const Value& value) {
+    return scope.command("d", Verb::set, name, value).outcome;
+  }
 
   enum class Key : std::uint8_t { none, brass };
   struct Point {
@@ -43,7 +45,8 @@ TEST_F(Values, AreRecordedAtTheStartAndThenOnlyWhenChanged) {
   speed = std::nan("");
   door.handle("Push");
   door.handle("Push");
-  EXPECT_THAT(scope.lines(), ElementsAre("d value health=7", "d value speed=nan", "d Closed>Open", "d Open>Closed"));
+  EXPECT_THAT(scope.lines(),
+              ElementsAre("d value health=7", "d value speed=nan", "d Closed>Open", "d Open>Closed"));
 }
 
 TEST_F(Values, AreRecordedEveryFrameOnlyWhileWatched) {
@@ -65,7 +68,8 @@ TEST_F(Values, SetStoresAndRecordsOnlyItsOwnChangeWithTheSender) {
   speed = 3;
   EXPECT_TRUE(set("HEALTH", 40.0));
   EXPECT_EQ(health, 40);
-  EXPECT_THAT(scope.lines(), ElementsAre("d value speed=3", "d value health=40 by qa", "d command Closed set HEALTH 40 by qa"));
+  EXPECT_THAT(scope.lines(), ElementsAre("d value speed=3", "d value health=40 by qa",
+                                         "d command Closed set HEALTH 40 by qa"));
   EXPECT_TRUE(set("key", "brass"));
   EXPECT_EQ(key, Key::brass);
   EXPECT_TRUE(set("at", Vector{{3, 4}, 2}));

@@ -11,7 +11,8 @@
 namespace statescope::test {
 namespace {
 
-std::shared_ptr<detail::Hub> logging_hub(ScopeOptions options, const std::shared_ptr<std::vector<std::string>>& log) {
+std::shared_ptr<detail::Hub> logging_hub(ScopeOptions options,
+                                         const std::shared_ptr<std::vector<std::string>>& log) {
   options.log = [log](std::string_view line) { log->emplace_back(line); };
   return std::make_shared<detail::Hub>(std::move(options));
 }
@@ -24,7 +25,8 @@ std::string Row::line() const {
     if (!part.empty()) out.append(" ").append(part);
   };
   if (step.kind != Kind::transition) add(model::word(step.kind));
-  const bool moves = step.kind == Kind::transition || step.kind == Kind::rewind || (!from.empty() && !to.empty());
+  const bool moves =
+      step.kind == Kind::transition || step.kind == Kind::rewind || (!from.empty() && !to.empty());
   add(moves ? from + ">" + to : from + to);
   add(event);
   add(step.kind == Kind::value ? text + "=" + model::describe(value) : text);
@@ -33,9 +35,11 @@ std::string Row::line() const {
   return out;
 }
 
-Recorder::Recorder(ScopeOptions options) : Recorder(std::move(options), std::make_shared<Log::element_type>()) {}
+Recorder::Recorder(ScopeOptions options)
+    : Recorder(std::move(options), std::make_shared<Log::element_type>()) {}
 
-Recorder::Recorder(ScopeOptions options, const Log& logged) : Recorder(logging_hub(std::move(options), logged), logged) {}
+Recorder::Recorder(ScopeOptions options, const Log& logged)
+    : Recorder(logging_hub(std::move(options), logged), logged) {}
 
 Recorder::Recorder(const std::shared_ptr<detail::Hub>& hub, Log logged)
     : Scope(hub), own_hub_(hub), logged_(std::move(logged)) {}
@@ -68,7 +72,8 @@ Row Recorder::row(const model::Records& records, std::uint32_t index) const {
   for (const GuardResult& guard : step.guards) {
     row.guards.push_back(chart.edge(guard.edge).guard + (guard.passed ? "=true" : "=false"));
   }
-  for (const auto& bid : detail.bids) row.bids.push_back(std::string(chart.path(bid.state)) + "=" + model::describe(bid.bid));
+  for (const auto& bid : detail.bids)
+    row.bids.push_back(std::string(chart.path(bid.state)) + "=" + model::describe(bid.bid));
   if (detail.sender) {
     row.sender = detail.sender->machine;
     row.sender_step = detail.sender->step;
@@ -120,7 +125,8 @@ std::vector<std::string> Recorder::states(std::string_view machine) {
 
 Reply Recorder::command(std::string_view machine, Verb verb, std::string name, Value value) {
   read();
-  const auto [id, chart] = machine.empty() ? std::pair<MachineId, ChartId>() : latest_.at(std::string(machine));
+  const auto [id, chart] =
+      machine.empty() ? std::pair<MachineId, ChartId>() : latest_.at(std::string(machine));
   inbox().deliver({.id = ++commands_,
                    .deadline = Micros::max(),
                    .machines = {id},

@@ -72,7 +72,8 @@ class Chart : public BasicChart {
   template <class Class>
   StateBuilder<Owner, Class> state(std::string_view path) {
     StateBuilder<Owner, Class> builder(editor(), add_state(path));
-    editor().edit([&](detail::ChartSpec& chart) { Class::template describe<Class>(chart.states[raw(builder.id())]); });
+    editor().edit(
+        [&](detail::ChartSpec& chart) { Class::template describe<Class>(chart.states[raw(builder.id())]); });
     return builder;
   }
 

@@ -35,7 +35,8 @@ template <class Enum>
 // `states` names the enum's values from 0, as in "Idle, Chasing". Machines start in the first.
 template <class Owner, class Enum>
 [[nodiscard]] Chart<Owner> enum_chart(std::string_view name, std::string_view states,
-                                      const EnumFunctions<Owner, Enum>& functions, Site site = Site::current()) {
+                                      const EnumFunctions<Owner, Enum>& functions,
+                                      Site site = Site::current()) {
   Chart<Owner> chart(name);
   constexpr std::string_view blank = " \t\r\n";
   for (std::size_t start = 0; (start = states.find_first_not_of(blank, start)) < states.size();) {
@@ -49,14 +50,18 @@ template <class Owner, class Enum>
     }
     if (const auto& choose = functions.choose) {
       state.on_update([choose, self, site](Owner& owner, Context& context) {
-        if (const Enum next = choose(owner, self); next != self) context.go(as_state(next), Reenter::no, site);
+        if (const Enum next = choose(owner, self); next != self)
+          context.go(as_state(next), Reenter::no, site);
       });
     }
     if (const auto& enter = functions.enter) {
-      state.on_enter([enter, self](Owner& owner, Context& context) { enter(owner, as_enum<Enum>(context.from()), self); });
+      state.on_enter([enter, self](Owner& owner, Context& context) {
+        enter(owner, as_enum<Enum>(context.from()), self);
+      });
     }
     if (const auto& exit = functions.exit) {
-      state.on_exit([exit, self](Owner& owner, Context& context) { exit(owner, self, as_enum<Enum>(context.to())); });
+      state.on_exit(
+          [exit, self](Owner& owner, Context& context) { exit(owner, self, as_enum<Enum>(context.to())); });
     }
   }
   return chart;

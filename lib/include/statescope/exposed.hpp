@@ -23,13 +23,15 @@ namespace statescope {
 class Exposed {
  public:
   template <Recordable T>
-  Exposed(std::string name, T* variable) : Exposed(std::move(name), [variable]() -> const T& { return *variable; }) {
+  Exposed(std::string name, T* variable)
+      : Exposed(std::move(name), [variable]() -> const T& { return *variable; }) {
     if constexpr (!std::is_const_v<T>) on_set<T>([variable](T value) { *variable = std::move(value); });
   }
 
   template <std::invocable Getter, class T = std::remove_cvref_t<std::invoke_result_t<Getter>>>
     requires Recordable<T>
-  Exposed(std::string name, Getter getter) : get_([getter = std::move(getter)] { return to_value(getter()); }) {
+  Exposed(std::string name, Getter getter)
+      : get_([getter = std::move(getter)] { return to_value(getter()); }) {
     def_.name = std::move(name);
     def_.type = type_of<T>();
   }

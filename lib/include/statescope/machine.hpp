@@ -55,7 +55,8 @@ class BasicMachine {
   Result send(EventId event) {
     const detail::Cells& cells = *cells_->load(std::memory_order_acquire);
     if (raw(event) < cells.events && detail::running == nullptr) [[likely]] {
-      const std::uint64_t cell = cells.at[std::size_t{leaf_} * cells.events + raw(event)].load(std::memory_order_relaxed);
+      const std::uint64_t cell =
+          cells.at[std::size_t{leaf_} * cells.events + raw(event)].load(std::memory_order_relaxed);
       const auto to = static_cast<std::uint32_t>(cell);
       if (to != 0 && track_.try_write(StepId(cell >> 32U))) [[likely]] {
         if ((to & detail::cell_has_callbacks) != 0) return hop(event, cell);
@@ -111,7 +112,8 @@ class BasicMachine {
 
  protected:
   // `owner_size` tells whether the machine is a member of its owner, which then moves with it.
-  BasicMachine(Scope& scope, const BasicChart& chart, void* owner, std::size_t owner_size, std::string_view name);
+  BasicMachine(Scope& scope, const BasicChart& chart, void* owner, std::size_t owner_size,
+               std::string_view name);
   void set_owner(void* owner, std::size_t owner_size) noexcept;
   [[nodiscard]] void* owner_address() const noexcept;
   [[nodiscard]] detail::Core& core() const noexcept { return *core_; }
@@ -136,7 +138,8 @@ class Machine : public BasicMachine {
   using OwnerRef = std::add_lvalue_reference_t<std::conditional_t<std::is_void_v<Owner>, char, Owner>>;
 
  public:
-  Machine(Scope& scope, const Chart<Owner>& chart, OwnerRef owner, std::string_view name, Start when = Start::now)
+  Machine(Scope& scope, const Chart<Owner>& chart, OwnerRef owner, std::string_view name,
+          Start when = Start::now)
     requires(!std::is_void_v<Owner>)
       : BasicMachine(scope, chart, &owner, sizeof owner, name) {
     if (when == Start::now) start();
@@ -147,7 +150,9 @@ class Machine : public BasicMachine {
     if (when == Start::now) start();
   }
 
-  [[nodiscard]] OwnerRef owner() const noexcept { return *static_cast<std::remove_reference_t<OwnerRef>*>(owner_address()); }
+  [[nodiscard]] OwnerRef owner() const noexcept {
+    return *static_cast<std::remove_reference_t<OwnerRef>*>(owner_address());
+  }
   // For an owner that moved without its machine.
   void set_owner(OwnerRef owner) noexcept { BasicMachine::set_owner(&owner, sizeof owner); }
 };

@@ -77,7 +77,8 @@ class Probe {
   }
   template <detail::Numbered State>
   void on_force(std::function<void(State)> handler) {
-    set_force([handler = std::move(handler)](std::size_t index, std::string_view) { handler(State(index)); }, true);
+    set_force([handler = std::move(handler)](std::size_t index, std::string_view) { handler(State(index)); },
+              true);
   }
   // Lets clients send events. One that the chart knows arrives in the chart's spelling.
   void on_send(std::function<void(std::string_view event, const Value& payload)> handler);

@@ -29,7 +29,9 @@ class State : public detail::StateObject {
 
   template <class Class>
   static void describe(detail::StateSpec& state) {
-    static constexpr auto self = [](Context& context) -> State& { return static_cast<State&>(detail::object_of(context)); };
+    static constexpr auto self = [](Context& context) -> State& {
+      return static_cast<State&>(detail::object_of(context));
+    };
     state.type = &detail::type_tag<Class>;
     state.make_object = [] { return std::make_unique<Class>(); };
     state.enter.emplace_back([](Context& context) { self(context).enter(); });

@@ -102,7 +102,9 @@ class StateBuilder {
   }
 
   // Each of these adds an edge. Of a state's edges, the first that its guard allows is taken.
-  StateBuilder& on(EventRef event, Targets to = {}) { return add_edge({.event = editor_.event(event)}, std::move(to)); }
+  StateBuilder& on(EventRef event, Targets to = {}) {
+    return add_edge({.event = editor_.event(event)}, std::move(to));
+  }
   StateBuilder& after(Duration delay, Targets to = {}) {
     return add_edge({.after = std::make_shared<std::atomic<std::chrono::nanoseconds>>(delay)}, std::move(to));
   }
@@ -122,7 +124,9 @@ class StateBuilder {
   // Runs between the exits and the enters.
   template <class F>
   StateBuilder& then(F action) {
-    return edit_edge([&](detail::EdgeSpec& edge) { edge.actions.push_back(detail::adapt<Owner, Class, void>(std::move(action))); });
+    return edit_edge([&](detail::EdgeSpec& edge) {
+      edge.actions.push_back(detail::adapt<Owner, Class, void>(std::move(action)));
+    });
   }
   // An edge to a descendant leaves its source active.
   StateBuilder& internal() {
@@ -156,7 +160,9 @@ class StateBuilder {
   }
   template <class F>
   StateBuilder& add(detail::Hooks detail::StateSpec::* hooks, F hook) {
-    return edit([&](detail::StateSpec& state) { (state.*hooks).push_back(detail::adapt<Owner, Class, void>(std::move(hook))); });
+    return edit([&](detail::StateSpec& state) {
+      (state.*hooks).push_back(detail::adapt<Owner, Class, void>(std::move(hook)));
+    });
   }
   StateBuilder& add_edge(detail::EdgeSpec edge, Targets to) {
     edge.from = id_;

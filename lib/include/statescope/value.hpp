@@ -59,11 +59,11 @@ inline constexpr std::size_t text_sample = 1025;
 
 // Types that become a Value. For one of your own, declare `Value statescope_value(const T&)` beside it.
 template <class T>
-concept Recordable = std::is_arithmetic_v<T> || std::is_enum_v<T> || detail::Text<T> || detail::Point<T> ||
-                     std::same_as<T, Value> || std::same_as<T, Vector> || std::same_as<T, Json> ||
-                     requires(const T& own) {
-                       { statescope_value(own) } -> std::convertible_to<Value>;
-                     };
+concept Recordable =
+    std::is_arithmetic_v<T> || std::is_enum_v<T> || detail::Text<T> || detail::Point<T> ||
+    std::same_as<T, Value> || std::same_as<T, Vector> || std::same_as<T, Json> || requires(const T& own) {
+      { statescope_value(own) } -> std::convertible_to<Value>;
+    };
 
 template <Recordable T>
 [[nodiscard]] Value to_value(const T& from) {
@@ -115,7 +115,8 @@ template <class T>
     if (const auto* vector = std::get_if<Vector>(&value)) {
       T point{};
       std::size_t size = 0;
-      detail::for_each_part(point, [&]<class Part>(Part& part) { part = static_cast<Part>(vector->parts[size++]); });
+      detail::for_each_part(point,
+                            [&]<class Part>(Part& part) { part = static_cast<Part>(vector->parts[size++]); });
       if (size == vector->size) return point;
     }
   }

@@ -29,13 +29,16 @@ void define_states(ChartLink& link, const Tables& tables, std::size_t known) {
 
 EdgeId define_edge(ChartLink& link, const Tables& tables, const Edge& edge) {
   EdgeDef def{.from = edge.from, .to = edge.to, .event = edge.event, .guard = edge.guard_name};
-  if (edge.after) def.after = std::chrono::round<Micros>(std::max(edge.after->load(), std::chrono::nanoseconds(0)));
+  if (edge.after)
+    def.after = std::chrono::round<Micros>(std::max(edge.after->load(), std::chrono::nanoseconds(0)));
   const EdgeId id = link.add_edge(std::move(def));
   if (edge.after) {
     const Vertex& from = tables[edge.from];
     const auto place = std::ranges::find(from.timers, &edge) - from.timers.begin();
-    link.add_timer(id, (edge.from == root ? "any" : from.path) + ".after" + (place == 0 ? "" : std::to_string(place + 1)),
-                   [length = edge.after](Duration tuned) { length->store(tuned); });
+    link.add_timer(
+        id,
+        (edge.from == root ? "any" : from.path) + ".after" + (place == 0 ? "" : std::to_string(place + 1)),
+        [length = edge.after](Duration tuned) { length->store(tuned); });
   }
   return id;
 }
@@ -44,7 +47,9 @@ EdgeId define_edge(ChartLink& link, const Tables& tables, const Edge& edge) {
 
 void Editor::edit(const std::function<void(ChartSpec&)>& change) const { blueprint_->edit(change); }
 
-EventId Editor::event(EventRef event) const { return raw(event.id) != 0 ? event.id : blueprint_->event(event.name); }
+EventId Editor::event(EventRef event) const {
+  return raw(event.id) != 0 ? event.id : blueprint_->event(event.name);
+}
 
 EventId Editor::done_event(StateId state) const {
   std::string path;
@@ -116,7 +121,8 @@ std::shared_ptr<Binding> Blueprint::bind(Scope& scope) {
   for (const auto& binding : bindings_) {
     if (binding->link.belongs_to(scope)) return binding;
   }
-  std::erase_if(bindings_, [](const auto& binding) { return binding.use_count() == 1 && !binding->link.recording(); });
+  std::erase_if(bindings_,
+                [](const auto& binding) { return binding.use_count() == 1 && !binding->link.recording(); });
   const auto& binding = bindings_.emplace_back(std::make_shared<Binding>(ChartLink(scope, name_)));
   binding->cells = &no_cells;
   return binding;
@@ -164,6 +170,8 @@ EventId BasicChart::event(std::string_view name) { return editor_.blueprint()->e
 
 StateId BasicChart::add_state(std::string_view path) { return editor_.blueprint()->state(path); }
 
-StateId BasicChart::find(std::string_view state) const { return editor_.blueprint()->tables()->find(StateRef(state)); }
+StateId BasicChart::find(std::string_view state) const {
+  return editor_.blueprint()->tables()->find(StateRef(state));
+}
 
 }  // namespace statescope

@@ -5,7 +5,9 @@
 namespace statescope::detail {
 namespace {
 
-bool has(const std::vector<StateId>& states, StateId state) { return std::ranges::find(states, state) != states.end(); }
+bool has(const std::vector<StateId>& states, StateId state) {
+  return std::ranges::find(states, state) != states.end();
+}
 
 void add_once(std::vector<StateId>& states, StateId state) {
   if (!has(states, state)) states.push_back(state);
@@ -42,7 +44,8 @@ void Core::add_descendants(StateId state, Scratch& scratch) const {
   if (vertex.defaults.empty()) return;
   scratch.by_default.push_back(state);
   for (const StateId first : vertex.defaults) add_descendants(first, scratch);
-  for (const StateId first : vertex.defaults) add_ancestors(first, vertex.is_history() ? vertex.parent : state, scratch);
+  for (const StateId first : vertex.defaults)
+    add_ancestors(first, vertex.is_history() ? vertex.parent : state, scratch);
 }
 
 void Core::add_ancestors(StateId state, StateId stop, Scratch& scratch) const {
@@ -58,13 +61,16 @@ void Core::plan_enters(Scratch& scratch) const {
   for (const Transition& transition : scratch.transitions) {
     const std::size_t before = scratch.enters.size();
     for (const StateId target : scratch.targets_of(transition)) add_descendants(target, scratch);
-    for (const StateId target : scratch.targets_of(transition)) add_ancestors(target, transition.domain, scratch);
+    for (const StateId target : scratch.targets_of(transition))
+      add_ancestors(target, transition.domain, scratch);
     // A history target can lead deeper than the domain, whose own ancestors stay active.
-    scratch.enters.erase(std::remove_if(scratch.enters.begin() + before, scratch.enters.end(),
-                                        [&](StateId state) { return !tables().below(state, transition.domain); }),
-                         scratch.enters.end());
+    scratch.enters.erase(
+        std::remove_if(scratch.enters.begin() + before, scratch.enters.end(),
+                       [&](StateId state) { return !tables().below(state, transition.domain); }),
+        scratch.enters.end());
   }
-  if (scratch.enters.size() > 1) std::ranges::sort(scratch.enters, {}, [&](StateId state) { return tables()[state].order; });
+  if (scratch.enters.size() > 1)
+    std::ranges::sort(scratch.enters, {}, [&](StateId state) { return tables()[state].order; });
 }
 
 void Core::remember_history(const Scratch& scratch) {
@@ -96,7 +102,8 @@ void Core::record_change(const Message& message, Scratch& scratch) {
       key.from = from;
       key.to = to;
       key.joined = !scratch.steps.empty();
-      scratch.steps.push_back(binding_->steps.find(binding_->link, key, key.joined ? std::span<const GuardResult>() : scratch.guards));
+      scratch.steps.push_back(binding_->steps.find(
+          binding_->link, key, key.joined ? std::span<const GuardResult>() : scratch.guards));
       if (key.kind == Kind::transition && current_.from == root && current_.to == root) {
         current_.from = from;
         current_.to = to;
@@ -117,7 +124,8 @@ void Core::record_change(const Message& message, Scratch& scratch) {
     }
     if (scratch.gone.empty() && scratch.came.empty()) {
       key.kind = Kind::handled;
-      add(transition.edge == nullptr || transition.edge->from == root ? first_leaf() : transition.edge->from, root);
+      add(transition.edge == nullptr || transition.edge->from == root ? first_leaf() : transition.edge->from,
+          root);
     }
     key.kept = transition.domain;
     for (std::size_t i = 0; i < std::max(scratch.gone.size(), scratch.came.size()); ++i) {
@@ -131,20 +139,24 @@ void Core::record_change(const Message& message, Scratch& scratch) {
 // Lets the inline path take this edge from now on, if it leads from one leaf to a sibling and needs no more.
 void Core::cache_cell(const Message& message, const Scratch& scratch) {
   if (message.cause != Cause::event || scratch.verdicts.size() != 1 || scratch.exits.size() != 1 ||
-      scratch.enters.size() != 1 || edition_->events == 0 || tables().has_eventless || tables().options.several_active) {
+      scratch.enters.size() != 1 || edition_->events == 0 || tables().has_eventless ||
+      tables().options.several_active) {
     return;
   }
   const Edge& edge = *scratch.verdicts.front().first;
   const Vertex& from = tables()[scratch.exits.front()];
   const Vertex& to = tables()[scratch.enters.front()];
-  const bool one_leaf = std::ranges::none_of(memory_.active, [&](const Stay& stay) { return tables()[stay.state].is_parallel(); });
-  if (!one_leaf || edge.guard || !edge.actions.empty() || edge.stack != StackUse::none || edge.to != scratch.enters ||
-      from.parent != to.parent || !from.histories.empty() || !to.timers.empty() || to.kind != StateKind::plain) {
+  const bool one_leaf = std::ranges::none_of(
+      memory_.active, [&](const Stay& stay) { return tables()[stay.state].is_parallel(); });
+  if (!one_leaf || edge.guard || !edge.actions.empty() || edge.stack != StackUse::none ||
+      edge.to != scratch.enters || from.parent != to.parent || !from.histories.empty() ||
+      !to.timers.empty() || to.kind != StateKind::plain) {
     return;
   }
   const bool callbacks = !from.exit.empty() || !to.enter.empty() || !tables().transitioned.empty();
   edition_->cells[std::size_t{raw(scratch.exits.front())} * edition_->events + raw(message.event)].store(
-      std::uint64_t{raw(scratch.steps.front())} << 32U | raw(scratch.enters.front()) | (callbacks ? cell_has_callbacks : 0),
+      std::uint64_t{raw(scratch.steps.front())} << 32U | raw(scratch.enters.front()) |
+          (callbacks ? cell_has_callbacks : 0),
       std::memory_order_relaxed);
 }
 
@@ -188,7 +200,8 @@ bool Core::exit_state(StateId state) {
   current_.exiting = state;
   if (!call(tables()[state].exit, state)) return false;
   current_.exiting = root;
-  if (!memory_.timers.empty()) std::erase_if(memory_.timers, [&](const Timer& timer) { return timer.owner == state; });
+  if (!memory_.timers.empty())
+    std::erase_if(memory_.timers, [&](const Timer& timer) { return timer.owner == state; });
   return true;
 }
 
@@ -201,7 +214,8 @@ bool Core::enter_states(const Scratch& scratch) {
   };
   for (const StateId state : scratch.enters) {
     const Vertex& vertex = tables()[state];
-    const auto place = std::ranges::upper_bound(memory_.active, vertex.order, {}, [&](const Stay& stay) { return tables()[stay.state].order; });
+    const auto place = std::ranges::upper_bound(memory_.active, vertex.order, {},
+                                                [&](const Stay& stay) { return tables()[stay.state].order; });
     memory_.active.insert(place, {state, ++memory_.stays});
     start_timers(state);
     if (!call(vertex.enter, state)) return false;
@@ -214,9 +228,11 @@ bool Core::enter_states(const Scratch& scratch) {
 
 bool Core::finished(StateId state) const {
   const Vertex& vertex = tables()[state];
-  if (vertex.is_parallel()) return std::ranges::all_of(vertex.children, [&](StateId region) { return finished(region); });
-  return std::ranges::any_of(vertex.children,
-                             [&](StateId child) { return tables()[child].kind == StateKind::final && is_active(child); });
+  if (vertex.is_parallel())
+    return std::ranges::all_of(vertex.children, [&](StateId region) { return finished(region); });
+  return std::ranges::any_of(vertex.children, [&](StateId child) {
+    return tables()[child].kind == StateKind::final && is_active(child);
+  });
 }
 
 // A done event that no edge names is not raised, so it leaves no refusal.
@@ -224,7 +240,8 @@ void Core::raise_done(StateId final_state) {
   const Vertex& parent = tables()[tables()[final_state].parent];
   const Vertex& above = tables()[parent.parent];
   if (raw(parent.done) != 0) enqueue(memory_.raised, {.event = parent.done});
-  if (above.is_parallel() && raw(above.done) != 0 && finished(parent.parent)) enqueue(memory_.raised, {.event = above.done});
+  if (above.is_parallel() && raw(above.done) != 0 && finished(parent.parent))
+    enqueue(memory_.raised, {.event = above.done});
 }
 
 }  // namespace statescope::detail

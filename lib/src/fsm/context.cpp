@@ -12,11 +12,15 @@ StateId Context::from() const noexcept { return core_->current_.from; }
 
 StateId Context::to() const noexcept { return core_->current_.to; }
 
-std::string_view Context::path(StateId state) const noexcept { return core_->tables()[core_->tables().find(StateRef(state))].path; }
+std::string_view Context::path(StateId state) const noexcept {
+  return core_->tables()[core_->tables().find(StateRef(state))].path;
+}
 
 bool Context::in(StateRef state) const { return core_->is_active(core_->fresh_tables().find(state, state_)); }
 
-std::string_view Context::event() const noexcept { return core_->tables().events[raw(core_->current_.event)]; }
+std::string_view Context::event() const noexcept {
+  return core_->tables().events[raw(core_->current_.event)];
+}
 
 const Payload& Context::payload() const noexcept {
   static const Payload none;
@@ -33,20 +37,27 @@ void Context::go(StateRef state, Reenter reenter, Site site) {
   core_->submit(std::move(message));
 }
 
-void Context::push(StateRef state, Site site) { core_->submit(core_->request(Message::Type::push, state, state_, site)); }
+void Context::push(StateRef state, Site site) {
+  core_->submit(core_->request(Message::Type::push, state, state_, site));
+}
 
 void Context::pop(Site site) { core_->submit(core_->request(Message::Type::pop, StateId{}, state_, site)); }
 
-void Context::raise(EventRef event, Payload payload) { core_->submit(core_->event_message(event, std::move(payload)), true); }
+void Context::raise(EventRef event, Payload payload) {
+  core_->submit(core_->event_message(event, std::move(payload)), true);
+}
 
-void Context::send(EventRef event, Payload payload) { core_->submit(core_->event_message(event, std::move(payload))); }
+void Context::send(EventRef event, Payload payload) {
+  core_->submit(core_->event_message(event, std::move(payload)));
+}
 
 void Context::send_after(Duration delay, EventRef event, Payload payload) {
   core_->start_timer(delay, {.event = core_->learn(event), .payload = std::move(payload)});
 }
 
 void Context::after(Duration delay, Callback callback) {
-  core_->start_timer(delay, {.owner = state_, .callback = std::make_shared<const Callback>(std::move(callback))});
+  core_->start_timer(delay,
+                     {.owner = state_, .callback = std::make_shared<const Callback>(std::move(callback))});
 }
 
 namespace detail {

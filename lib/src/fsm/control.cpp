@@ -28,7 +28,10 @@ Outcome Core::run(const Command& command) {
     message = {.event = chart.find(EventRef(command.name)), .payload = command.value};
     if (raw(message.event) == 0) unknown = chart.no_such_event(command.name);
   } else {
-    message = {.type = Message::Type::go, .cause = Cause::command, .state = chart.find(StateRef(command.name)), .payload = command.value};
+    message = {.type = Message::Type::go,
+               .cause = Cause::command,
+               .state = chart.find(StateRef(command.name)),
+               .payload = command.value};
     if (message.state == root) unknown = chart.no_such_state(command.name);
   }
   if (!unknown.empty()) message.unknown_name = std::make_shared<const std::string>(command.name);
@@ -38,7 +41,8 @@ Outcome Core::run(const Command& command) {
     return {handle(message).reason, std::move(unknown)};
   }
   const Result result = submit(std::move(message));
-  return {result.reason, result.reason == Reason::paused ? "paused: the event is queued until it resumes" : ""};
+  return {result.reason,
+          result.reason == Reason::paused ? "paused: the event is queued until it resumes" : ""};
 }
 
 void Core::resume() {

@@ -13,7 +13,8 @@ Bidder::~Bidder() {
 }
 
 CoordinatorChart::CoordinatorChart(std::string_view name, const Options& options)
-    : Chart(name, {.start_empty = true, .several_active = options.several_active}), start_up_(options.start_up) {
+    : Chart(name, {.start_empty = true, .several_active = options.several_active}),
+      start_up_(options.start_up) {
   for (const std::string& trigger : options.triggers) event(trigger);
   editor().edit([](detail::ChartSpec& chart) {
     chart.bidding = [](Context& context, std::vector<Bid>& bids) {
@@ -57,7 +58,8 @@ bool Coordinator::add(Bidder& state) {
           if (entered == nullptr) return;
           entered->entered_ = true;
           entered->enter(context.event(), context.payload());
-          if (context.core().running() && self.on_entered && self.find(id) == entered) self.on_entered(*entered);
+          if (context.core().running() && self.on_entered && self.find(id) == entered)
+            self.on_entered(*entered);
         })
         .on_exit([id](Coordinator& self) {
           if (Bidder* const left = self.find(id)) self.exit(*left);

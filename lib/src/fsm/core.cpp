@@ -82,13 +82,16 @@ void Core::load_leaf() {
   auto& active = memory_.active;
   if (leaf == root || (!active.empty() && active.back().state == leaf)) return;
   active.clear();
-  for (StateId state = leaf; state != root; state = tables()[state].parent) active.push_back({state, ++memory_.stays});
+  for (StateId state = leaf; state != root; state = tables()[state].parent)
+    active.push_back({state, ++memory_.stays});
   std::ranges::reverse(active);
 }
 
 void Core::park() {
   const Memory& m = memory_;
-  if (m.active.empty() || m.unsettled || m.cycle_cut || !m.raised.empty() || !m.queued.empty() || !m.deferred.empty()) return;
+  if (m.active.empty() || m.unsettled || m.cycle_cut || !m.raised.empty() || !m.queued.empty() ||
+      !m.deferred.empty())
+    return;
   for (std::size_t i = 0; i + 1 < m.active.size(); ++i) {
     if (is_leaf(i)) return;
   }
@@ -212,7 +215,8 @@ void Core::set_owner(void* owner, std::size_t size) noexcept {
 }
 
 void Core::moved_to(BasicMachine& machine) noexcept {
-  const std::uintptr_t offset = reinterpret_cast<std::uintptr_t>(machine_) - reinterpret_cast<std::uintptr_t>(owner_);
+  const std::uintptr_t offset =
+      reinterpret_cast<std::uintptr_t>(machine_) - reinterpret_cast<std::uintptr_t>(owner_);
   if (offset < owner_size_) owner_ = reinterpret_cast<char*>(&machine) - offset;
   machine_ = &machine;
 }

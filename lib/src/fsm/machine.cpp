@@ -14,7 +14,8 @@ Checkpoint::~Checkpoint() = default;
 Checkpoint::Checkpoint(Checkpoint&&) noexcept = default;
 Checkpoint& Checkpoint::operator=(Checkpoint&&) noexcept = default;
 
-BasicMachine::BasicMachine(Scope& scope, const BasicChart& chart, void* owner, std::size_t owner_size, std::string_view name) {
+BasicMachine::BasicMachine(Scope& scope, const BasicChart& chart, void* owner, std::size_t owner_size,
+                           std::string_view name) {
   core_ = new detail::Core(*this, chart.editor_.blueprint(), scope, name);
   set_owner(owner, owner_size);
 }
@@ -39,7 +40,9 @@ void BasicMachine::release() noexcept {
   core_ = nullptr;
 }
 
-void BasicMachine::set_owner(void* owner, std::size_t owner_size) noexcept { core_->set_owner(owner, owner_size); }
+void BasicMachine::set_owner(void* owner, std::size_t owner_size) noexcept {
+  core_->set_owner(owner, owner_size);
+}
 
 void* BasicMachine::owner_address() const noexcept { return core_->owner(); }
 
@@ -62,7 +65,9 @@ Result BasicMachine::send(std::string_view event) {
   return raw(id) != 0 ? send(id) : send(event, {});
 }
 
-Result BasicMachine::send(EventRef event, Payload payload) { return core_->submit(core_->event_message(event, std::move(payload))); }
+Result BasicMachine::send(EventRef event, Payload payload) {
+  return core_->submit(core_->event_message(event, std::move(payload)));
+}
 
 void BasicMachine::send_after(Duration delay, EventRef event, Payload payload) {
   Context(*core_, root).send_after(delay, event, std::move(payload));
@@ -76,13 +81,19 @@ Result BasicMachine::force(StateRef state, Reenter reenter, Site site) {
   return core_->submit(std::move(message));
 }
 
-Result BasicMachine::push(StateRef state, Site site) { return core_->submit(core_->request(Message::Type::push, state, root, site)); }
+Result BasicMachine::push(StateRef state, Site site) {
+  return core_->submit(core_->request(Message::Type::push, state, root, site));
+}
 
-Result BasicMachine::pop(Site site) { return core_->submit(core_->request(Message::Type::pop, root, root, site)); }
+Result BasicMachine::pop(Site site) {
+  return core_->submit(core_->request(Message::Type::pop, root, root, site));
+}
 
 void BasicMachine::update(Duration dt) { core_->update(dt); }
 
-void BasicMachine::physics_update(Duration dt) { core_->run_pass(&detail::StateSpec::physics_update, dt, nullptr); }
+void BasicMachine::physics_update(Duration dt) {
+  core_->run_pass(&detail::StateSpec::physics_update, dt, nullptr);
+}
 
 void BasicMachine::input(const Payload& input) { core_->run_pass(&detail::StateSpec::input, {}, &input); }
 

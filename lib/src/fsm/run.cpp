@@ -6,7 +6,9 @@
 namespace statescope::detail {
 namespace {
 
-std::shared_ptr<const std::string> shared_text(std::string_view text) { return std::make_shared<const std::string>(text); }
+std::shared_ptr<const std::string> shared_text(std::string_view text) {
+  return std::make_shared<const std::string>(text);
+}
 
 Message take_first(std::vector<Message>& queue) {
   Message first = std::move(queue.front());
@@ -31,7 +33,11 @@ Message Core::event_message(EventRef event, Payload payload) {
 
 Message Core::request(Message::Type type, StateRef state, StateId asker, Site site) {
   const Busy busy(*this);
-  Message message{.type = type, .cause = Cause::code, .state = tables().find(state, asker), .line = site.line(), .file = site.file_name()};
+  Message message{.type = type,
+                  .cause = Cause::code,
+                  .state = tables().find(state, asker),
+                  .line = site.line(),
+                  .file = site.file_name()};
   if (raw(message.state) == 0 && type != Message::Type::pop) {
     message.state = blueprint_->tables()->find(state, asker);
     if (raw(message.state) == 0) message.unknown_name = shared_text(state.name);
@@ -160,7 +166,8 @@ void Core::cut_cycle(const std::vector<StateId>& visited) {
 Result Core::handle(Message& message) {
   const Lease scratch;
   current_ = {.event = message.event, .payload = &message.payload};
-  const Result result = message.type == Message::Type::event ? handle_event(message, *scratch) : handle_request(message, *scratch);
+  const Result result = message.type == Message::Type::event ? handle_event(message, *scratch)
+                                                             : handle_request(message, *scratch);
   current_.event = {};
   current_.payload = nullptr;
   return result;
@@ -223,7 +230,9 @@ Result Core::handle_request(const Message& message, Scratch& scratch) {
   } else {
     scratch.transitions.push_back(aim(nullptr, {&message.state, 1}, scratch));
   }
-  const StackUse use = message.type == Type::push ? StackUse::push : (message.type == Type::pop ? StackUse::pop : StackUse::none);
+  const StackUse use = message.type == Type::push
+                           ? StackUse::push
+                           : (message.type == Type::pop ? StackUse::pop : StackUse::none);
   if (const Reason full = use_stack(use); full != Reason::none) return refuse(message, full);
   change(message, scratch);
   return {};
@@ -234,16 +243,17 @@ Result Core::refuse(const Message& message, Reason reason, const Scratch* scratc
   StateId wanted = edge != nullptr && !edge->to.empty() ? edge->to.front() : message.state;
   // A message that could not be queued may name what these tables do not have yet.
   if (raw(wanted) >= tables().states.size()) wanted = root;
-  const StepId step = binding_->steps.find(binding_->link,
-                                           {.kind = Kind::refusal,
-                                            .cause = message.cause,
-                                            .reason = reason,
-                                            .from = reason == Reason::stale_request ? message.asker : first_leaf(),
-                                            .to = wanted,
-                                            .event = tables().find(EventRef(message.event)),
-                                            .line = message.line,
-                                            .file = message.file},
-                                           scratch == nullptr ? std::span<const GuardResult>() : scratch->guards);
+  const StepId step =
+      binding_->steps.find(binding_->link,
+                           {.kind = Kind::refusal,
+                            .cause = message.cause,
+                            .reason = reason,
+                            .from = reason == Reason::stale_request ? message.asker : first_leaf(),
+                            .to = wanted,
+                            .event = tables().find(EventRef(message.event)),
+                            .line = message.line,
+                            .file = message.file},
+                           scratch == nullptr ? std::span<const GuardResult>() : scratch->guards);
   if (edge != nullptr && reason == Reason::unknown_state) {
     Message named = message;
     named.unknown_name = shared_text(edge->unknown_target);
@@ -258,13 +268,15 @@ void Core::write(std::span<const StepId> steps, const Message& message, std::spa
   const bool has_payload = message.payload.value().index() != 0;
   const bool linked = raw(message.sender.machine) != 0;
   Track& track = machine_->track_;
-  const bool plain = steps.size() == 1 && !has_payload && !linked && !message.unknown_name && !message.by && bids.empty();
+  const bool plain =
+      steps.size() == 1 && !has_payload && !linked && !message.unknown_name && !message.by && bids.empty();
   if (plain && track.try_write(steps.front())) return;
-  track.write(steps, {.payload = has_payload ? &message.payload.value() : nullptr,
-                      .text = message.unknown_name ? std::string_view(*message.unknown_name) : std::string_view(),
-                      .sender = linked ? &message.sender : nullptr,
-                      .bids = bids,
-                      .by = message.by ? std::string_view(*message.by) : std::string_view()});
+  track.write(steps,
+              {.payload = has_payload ? &message.payload.value() : nullptr,
+               .text = message.unknown_name ? std::string_view(*message.unknown_name) : std::string_view(),
+               .sender = linked ? &message.sender : nullptr,
+               .bids = bids,
+               .by = message.by ? std::string_view(*message.by) : std::string_view()});
 }
 
 }  // namespace statescope::detail

@@ -12,7 +12,17 @@ namespace wire = model::wire;
 using std::chrono::nanoseconds;
 
 // A save is a protobuf message with these fields, each of which holds names, so that it outlasts its ids.
-enum Field : std::uint32_t { version = 1, leaf, history, stack, timer, raised, queued, deferred, timer_count };
+enum Field : std::uint32_t {
+  version = 1,
+  leaf,
+  history,
+  stack,
+  timer,
+  raised,
+  queued,
+  deferred,
+  timer_count
+};
 constexpr std::uint64_t save_version = 1;
 
 struct Missing {
@@ -33,12 +43,14 @@ class Reader {
 
   [[nodiscard]] StateId state(std::string_view path) const {
     const StateId id = chart_.find(StateRef(path));
-    if (id == root && !path.empty()) throw Missing{{Reason::unknown_state, chart_.no_such_state(path)}, std::string(path)};
+    if (id == root && !path.empty())
+      throw Missing{{Reason::unknown_state, chart_.no_such_state(path)}, std::string(path)};
     return id;
   }
   [[nodiscard]] EventId event(std::string_view name) const {
     const EventId id = chart_.find(EventRef(name));
-    if (raw(id) == 0 && !name.empty()) throw Missing{{Reason::unknown_event, chart_.no_such_event(name)}, std::string(name)};
+    if (raw(id) == 0 && !name.empty())
+      throw Missing{{Reason::unknown_event, chart_.no_such_event(name)}, std::string(name)};
     return id;
   }
 
@@ -130,14 +142,16 @@ std::string Core::save_by_name() {
   wire::Writer out(bytes);
   wire::put_nested(out, version, save_version, memory_.life);
   for (const StateId state : leaves()) out.add_string(leaf, chart[state].path);
-  for (const auto& [state, remembered] : memory_.history) wire::put_nested(out, history, chart[state].path, chart[remembered].path);
+  for (const auto& [state, remembered] : memory_.history)
+    wire::put_nested(out, history, chart[state].path, chart[remembered].path);
   for (const StateId state : memory_.stack) out.add_string(stack, chart[state].path);
   for (const Timer& each : memory_.timers) {
     if (each.callback) continue;
-    wire::put_nested(out, timer, static_cast<std::uint64_t>((each.due - memory_.clock).count()), chart[each.owner].path,
-                     each.nth, chart.events[raw(each.event)], encoded(each.payload));
+    wire::put_nested(out, timer, static_cast<std::uint64_t>((each.due - memory_.clock).count()),
+                     chart[each.owner].path, each.nth, chart.events[raw(each.event)], encoded(each.payload));
   }
-  for (const auto& [field, queue] : {std::pair(raised, &memory_.raised), {queued, &memory_.queued}, {deferred, &memory_.deferred}}) {
+  for (const auto& [field, queue] :
+       {std::pair(raised, &memory_.raised), {queued, &memory_.queued}, {deferred, &memory_.deferred}}) {
     for (const Message& message : *queue) {
       if (message.unknown_name) continue;
       wire::put_nested(out, field, message.type, message.reenter, chart.events[raw(message.event)],
@@ -145,7 +159,8 @@ std::string Core::save_by_name() {
     }
   }
   wire::put_nested(out, timer_count, std::string_view(), chart[root].timers.size());
-  for (const Stay& stay : memory_.active) wire::put_nested(out, timer_count, chart[stay.state].path, chart[stay.state].timers.size());
+  for (const Stay& stay : memory_.active)
+    wire::put_nested(out, timer_count, chart[stay.state].path, chart[stay.state].timers.size());
   // Written last, so that a save that was cut short is told from a whole one.
   wire::put(out, timer_count + 1, save_version);
   return bytes;
@@ -187,7 +202,8 @@ Outcome Core::restore_by_name(std::string_view saved) {
     whole = 0;
   } catch (Missing& missing) {
     const Busy busy(*this);
-    refuse({.cause = Cause::none, .unknown_name = std::make_shared<const std::string>(missing.name)}, missing.outcome.reason);
+    refuse({.cause = Cause::none, .unknown_name = std::make_shared<const std::string>(missing.name)},
+           missing.outcome.reason);
     return std::move(missing.outcome);
   }
   if (saved_version != save_version || whole != save_version || read.life > Memory::Life::stopped ||
@@ -206,10 +222,12 @@ Outcome Core::restore_by_name(std::string_view saved) {
   plan_enters(*scratch);
   for (const StateId state : scratch->enters) {
     const StateId parent = chart[state].parent;
-    const auto sibling = std::ranges::find(read.active, parent, [&](const Stay& stay) { return chart[stay.state].parent; });
-    if (sibling != read.active.end() && !(parent == root ? chart.options.several_active : chart[parent].is_parallel())) {
-      return {Reason::bad_value, "the save has both " + chart[sibling->state].path + " and " + chart[state].path +
-                                     " active, which this chart does not allow"};
+    const auto sibling =
+        std::ranges::find(read.active, parent, [&](const Stay& stay) { return chart[stay.state].parent; });
+    if (sibling != read.active.end() &&
+        !(parent == root ? chart.options.several_active : chart[parent].is_parallel())) {
+      return {Reason::bad_value, "the save has both " + chart[sibling->state].path + " and " +
+                                     chart[state].path + " active, which this chart does not allow"};
     }
     read.active.push_back({state, read.stays});
   }
@@ -220,7 +238,8 @@ Outcome Core::restore_by_name(std::string_view saved) {
   // Timers that a state has gained start now.
   for (const StateId state : scratch->enters) {
     for (std::uint32_t known = timers_known[raw(state)]; known < chart[state].timers.size(); ++known) {
-      read.timers.push_back({.due = chart[state].timers[known]->after->load(), .owner = state, .nth = known + 1});
+      read.timers.push_back(
+          {.due = chart[state].timers[known]->after->load(), .owner = state, .nth = known + 1});
     }
   }
   std::ranges::stable_sort(read.timers, {}, &Timer::due);

@@ -108,8 +108,9 @@ bool Core::exits(const Transition& transition, StateId state) const noexcept {
 // Of two transitions that would exit the same state, the one from a descendant wins, or else the earlier.
 void Core::admit(const Transition& transition, Scratch& scratch) const {
   const auto conflicts = [&](const Transition& other) {
-    return std::ranges::any_of(memory_.active,
-                               [&](const Stay& stay) { return exits(transition, stay.state) && exits(other, stay.state); });
+    return std::ranges::any_of(memory_.active, [&](const Stay& stay) {
+      return exits(transition, stay.state) && exits(other, stay.state);
+    });
   };
   for (const Transition& earlier : scratch.transitions) {
     if (conflicts(earlier) && !tables().below(transition.edge->from, earlier.edge->from)) return;

@@ -70,7 +70,9 @@ void Tables::resolve_defaults(StateId id) {
   if (!state.defaults.empty() || children.empty() || (id == root && options.start_empty)) return;
   if ((*this)[parent].is_parallel()) {
     state.defaults = children;
-  } else if (state.is_history() && std::ranges::none_of((*this)[parent].defaults, [&](StateId each) { return (*this)[each].is_history(); })) {
+  } else if (state.is_history() && std::ranges::none_of((*this)[parent].defaults, [&](StateId each) {
+               return (*this)[each].is_history();
+             })) {
     state.defaults = (*this)[parent].defaults;
   } else {
     state.defaults = {children.front()};
@@ -78,7 +80,8 @@ void Tables::resolve_defaults(StateId id) {
 }
 
 StateId Tables::find_within(std::string_view wanted, StateId parent) const {
-  const auto found = parent == root ? paths_.find(wanted) : paths_.find((*this)[parent].path + "/" + std::string(wanted));
+  const auto found =
+      parent == root ? paths_.find(wanted) : paths_.find((*this)[parent].path + "/" + std::string(wanted));
   return found == paths_.end() ? StateId{} : found->second;
 }
 
@@ -110,7 +113,8 @@ bool Tables::all_below(std::span<const StateId> inner, StateId outer) const {
 
 std::string Tables::no_such_state(std::string_view wanted) const {
   if (endings_.contains(wanted)) {
-    return "several states of chart " + name + " are called \"" + std::string(wanted) + "\"; give the whole path";
+    return "several states of chart " + name + " are called \"" + std::string(wanted) +
+           "\"; give the whole path";
   }
   model::Nearest nearest(wanted);
   for (const Vertex& state : std::span(states).subspan(1)) nearest.consider(state.path);

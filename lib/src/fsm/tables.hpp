@@ -50,7 +50,9 @@ struct SameName {
 template <class Id>
 using Names = std::unordered_map<std::string, Id, NameHash, SameName>;
 
-[[nodiscard]] inline std::string done_event_name(std::string_view path) { return "done.state." + std::string(path); }
+[[nodiscard]] inline std::string done_event_name(std::string_view path) {
+  return "done.state." + std::string(path);
+}
 
 class Tables {
  public:

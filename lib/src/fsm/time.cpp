@@ -23,7 +23,8 @@ void Core::start_timer(Duration delay, Timer timer) {
   if (released_ || memory_.life == Memory::Life::stopped) return;
   const Busy busy(*this);
   if (timer.owner != root && !is_active(timer.owner)) return;
-  if (memory_.timers.size() >= max_queued) return static_cast<void>(refuse({.event = timer.event}, Reason::queue_full));
+  if (memory_.timers.size() >= max_queued)
+    return static_cast<void>(refuse({.event = timer.event}, Reason::queue_full));
   timer.due = memory_.clock + std::max<std::chrono::nanoseconds>(delay, 0ns);
   add_timer(std::move(timer));
 }

@@ -12,7 +12,8 @@ std::optional<Address> parse_address(std::string_view url) {
 
   Address address{.port = "7867"};
   if (const std::size_t end = url.find("://"); end != std::string_view::npos) {
-    if (!model::same_name(url.substr(0, end), "http") && !model::same_name(url.substr(0, end), "ws")) return {};
+    if (!model::same_name(url.substr(0, end), "http") && !model::same_name(url.substr(0, end), "ws"))
+      return {};
     url.remove_prefix(end + 3);
     address.port = "80";
   }
@@ -29,7 +30,8 @@ std::optional<Address> parse_address(std::string_view url) {
   if (host.starts_with('[') && host.ends_with(']')) host = host.substr(1, host.size() - 2);
   address.host = host;
   const bool numeric = address.port.find_first_not_of("0123456789") == std::string::npos;
-  if (host.empty() || !numeric || address.port.empty() || address.port.size() > 5 || std::stoi(address.port) > 65535) {
+  if (host.empty() || !numeric || address.port.empty() || address.port.size() > 5 ||
+      std::stoi(address.port) > 65535) {
     return {};
   }
   return address;

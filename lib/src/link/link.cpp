@@ -26,7 +26,9 @@ constexpr Micros connect_timeout = 10s;
 }  // namespace
 
 Link::Link(Hub& hub, link::Address address, std::string_view recording)
-    : hub_(hub), address_(std::move(address)), hello_(link::encode_hello(hub.options(), recording, trace::wall_now())) {
+    : hub_(hub),
+      address_(std::move(address)),
+      hello_(link::encode_hello(hub.options(), recording, trace::wall_now())) {
   hub_.trace().on_wake([this] { socket_.wake(); });
   socket_.wake();
   thread_ = std::thread([this] {
@@ -64,7 +66,8 @@ void Link::on_wake() {
   hub_.inbox().expire(now);
   collect();
   if (finish_by_ && now >= *finish_by_) {
-    if (phase_ == Phase::streaming) hub_.log("the server is too slow; the end of the recording is missing", true);
+    if (phase_ == Phase::streaming)
+      hub_.log("the server is too slow; the end of the recording is missing", true);
     return socket_.stop();
   }
   if (phase_ != Phase::streaming && now >= next_attempt_) {
@@ -78,7 +81,8 @@ void Link::on_wake() {
     }
   }
   send_next();
-  const Micros wait = phase_ == Phase::waiting ? std::min(idle_interval, next_attempt_ - now) : batch_interval;
+  const Micros wait =
+      phase_ == Phase::waiting ? std::min(idle_interval, next_attempt_ - now) : batch_interval;
   socket_.set_alarm(finish_by_ ? std::min(wait, *finish_by_ - now) : wait);
 }
 
@@ -88,7 +92,8 @@ void Link::collect() {
   collected_ = hub_.trace().collect(!answers.empty() || finish_by_.has_value());
   if (phase_ != Phase::streaming) return;
   for (const Answer& answer : answers) {
-    for (std::string& part : link::encode_outcome(answer)) replies_.push_back({collected_.end, std::move(part)});
+    for (std::string& part : link::encode_outcome(answer))
+      replies_.push_back({collected_.end, std::move(part)});
   }
 }
 
@@ -100,8 +105,9 @@ void Link::on_open() {
 
 void Link::on_closed(std::string_view why, bool refused) {
   const std::string server = address_.host + ":" + address_.port;
-  const std::string complaint = refused ? "the server at " + server + " closed the connection: " + std::string(why)
-                                        : "no server at " + server + " (" + std::string(why) + "); trying on";
+  const std::string complaint =
+      refused ? "the server at " + server + " closed the connection: " + std::string(why)
+              : "no server at " + server + " (" + std::string(why) + "); trying on";
   if (std::exchange(last_complaint_, complaint) != complaint) {
     hub_.log(complaint, refused || hub_.options().wait_when_full > 0ms);
   }
@@ -134,10 +140,12 @@ void Link::take(link::ServerMessage message) {
   Inbox& inbox = hub_.inbox();
   const bool controllable = hub_.options().allow_control;
   auto* welcome = std::get_if<link::Welcome>(&message);
-  if ((welcome != nullptr) != (phase_ == Phase::greeting)) throw model::Malformed("Welcome comes first, and once");
+  if ((welcome != nullptr) != (phase_ == Phase::greeting))
+    throw model::Malformed("Welcome comes first, and once");
 
   if (welcome != nullptr) {
-    if (welcome->position > hub_.trace().collect().end) throw model::Malformed("it has records that were never sent");
+    if (welcome->position > hub_.trace().collect().end)
+      throw model::Malformed("it has records that were never sent");
     phase_ = Phase::streaming;
     definitions_sent_ = 0;
     sent_ = acknowledged_ = welcome->position;

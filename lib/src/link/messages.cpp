@@ -12,7 +12,9 @@ using model::repaired;
 namespace wire = model::wire;
 
 auto ids_into(std::vector<MachineId>& ids) {
-  return [&ids](wire::Field& field) { field.each_number([&](std::uint64_t id) { ids.push_back(MachineId{id}); }); };
+  return [&ids](wire::Field& field) {
+    field.each_number([&](std::uint64_t id) { ids.push_back(MachineId{id}); });
+  };
 }
 
 auto value_into(Value& value) {
@@ -24,8 +26,9 @@ std::vector<Breakpoint> read_breakpoints(std::string_view message) {
   wire::read_fields(message, [&](wire::Field& entry) {
     Breakpoint& breakpoint = all.emplace_back();
     wire::read_fields(
-        entry.bytes(), breakpoint.id, [&](wire::Field& match) { breakpoint.match = model::read_match(match.bytes()); },
-        breakpoint.action, breakpoint.hit_count,
+        entry.bytes(), breakpoint.id,
+        [&](wire::Field& match) { breakpoint.match = model::read_match(match.bytes()); }, breakpoint.action,
+        breakpoint.hit_count,
         [&](wire::Field& field) {
           Breakpoint::Condition& condition = breakpoint.condition.emplace(Breakpoint::Condition{});
           wire::read_fields(field.bytes(), condition.name, condition.op, value_into(condition.value));
@@ -50,7 +53,8 @@ detail::RemoteCommand read_command(std::string_view message) {
 std::string envelope(Envelope field, std::size_t size, Micros clock) {
   std::string head;
   wire::Writer(head).add_uint64(15, clock.count());
-  protozero::add_varint_to_buffer(&head, protozero::tag_and_type(field, protozero::pbf_wire_type::length_delimited));
+  protozero::add_varint_to_buffer(&head,
+                                  protozero::tag_and_type(field, protozero::pbf_wire_type::length_delimited));
   protozero::add_varint_to_buffer(&head, size);
   return head;
 }
@@ -103,7 +107,9 @@ ServerMessage read_server_message(std::string_view message) {
       },
       [&](wire::Field& field) { read = read_command(field.bytes()); },
       [&](wire::Field& field) { read = read_breakpoints(field.bytes()); },
-      [&](wire::Field& field) { wire::read_fields(field.bytes(), ids_into(read.emplace<Watched>().machines)); });
+      [&](wire::Field& field) {
+        wire::read_fields(field.bytes(), ids_into(read.emplace<Watched>().machines));
+      });
   return read;
 }
 

@@ -34,10 +34,11 @@ class Connection : public std::enable_shared_from_this<Connection> {
     const asio::ip::address ip = asio::ip::make_address(address_.host, not_numeric);
     // The resolver starts a thread, which an address spares.
     if (!not_numeric) return connect({tcp::endpoint(ip, std::stoi(address_.port))});
-    resolver_.async_resolve(address_.host, address_.port,
-                            [self = shared_from_this()](error_code error, const tcp::resolver::results_type& found) {
-                              if (self->goes_on(error)) self->connect({found.begin(), found.end()});
-                            });
+    resolver_.async_resolve(
+        address_.host, address_.port,
+        [self = shared_from_this()](error_code error, const tcp::resolver::results_type& found) {
+          if (self->goes_on(error)) self->connect({found.begin(), found.end()});
+        });
   }
 
   void write(const std::array<std::string_view, 2>& parts) {
@@ -76,14 +77,15 @@ class Connection : public std::enable_shared_from_this<Connection> {
     error_code ignored;
     stream_.next_layer().set_option(tcp::no_delay(true), ignored);
     platform::keep_from_children(stream_.next_layer().native_handle());
-    stream_.set_option(websocket::stream_base::timeout{.handshake_timeout = 10s, .idle_timeout = 30s, .keep_alive_pings = true});
+    stream_.set_option(websocket::stream_base::timeout{
+        .handshake_timeout = 10s, .idle_timeout = 30s, .keep_alive_pings = true});
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.write_buffer_bytes(std::size_t{128} * 1024);
     stream_.read_message_max(model::max_message_bytes);
     const bool v6 = address_.host.find(':') != std::string::npos;
-    stream_.async_handshake((v6 ? "[" + address_.host + "]" : address_.host) + ":" + address_.port, address_.path,
-                            [self = shared_from_this()](error_code error) {
+    stream_.async_handshake((v6 ? "[" + address_.host + "]" : address_.host) + ":" + address_.port,
+                            address_.path, [self = shared_from_this()](error_code error) {
                               if (!self->goes_on(error)) return;
                               self->read();
                               self->listener_.on_open();

@@ -41,7 +41,8 @@ void put_column(std::string& out, std::uint32_t tag, std::span<const std::uint32
   for (const std::uint32_t entry : column) bits |= entry;
   const std::size_t width = bits <= 0xFF ? 1 : (bits <= 0xFFFF ? 2 : 4);
   const std::size_t bytes = width * column.size();
-  protozero::add_varint_to_buffer(&out, protozero::tag_and_type(tag, protozero::pbf_wire_type::length_delimited));
+  protozero::add_varint_to_buffer(&out,
+                                  protozero::tag_and_type(tag, protozero::pbf_wire_type::length_delimited));
   protozero::add_varint_to_buffer(&out, bytes);
   out.resize(out.size() + bytes);
   char* const start = out.data() + out.size() - bytes;
@@ -50,7 +51,8 @@ void put_column(std::string& out, std::uint32_t tag, std::span<const std::uint32
   if (width == 4) narrow<std::uint32_t>(column, start);
 }
 
-void read_column(std::string_view bytes, std::size_t count, const char* name, std::vector<std::uint32_t>& column) {
+void read_column(std::string_view bytes, std::size_t count, const char* name,
+                 std::vector<std::uint32_t>& column) {
   if (bytes.size() != count && bytes.size() != 2 * count && bytes.size() != 4 * count) {
     throw Malformed(std::string("a batch of ") + std::to_string(count) + " records has " +
                     std::to_string(bytes.size()) + " bytes of " + name + "; each must take 1, 2 or 4");
@@ -95,8 +97,9 @@ void encode_batch(const Records& records, std::string& append_to) {
   wire::put(out, 1, records.first);
   put_column(append_to, 2, records.slots);
   put_column(append_to, 3, records.steps);
-  put_stamps(out, 4, records.stamps,
-             [begin = 0U](const Stamp& stamp) mutable { return stamp.end - std::exchange(begin, stamp.end); });
+  put_stamps(out, 4, records.stamps, [begin = 0U](const Stamp& stamp) mutable {
+    return stamp.end - std::exchange(begin, stamp.end);
+  });
   put_stamps(out, 5, records.stamps, [](const Stamp& stamp) { return stamp.time.count(); });
   put_stamps(out, 6, records.stamps, [](const Stamp& stamp) { return stamp.frame; });
   put_stamps(out, 7, records.stamps, [](const Stamp& stamp) { return stamp.wall.count(); });
@@ -135,7 +138,8 @@ void decode_batch(std::string_view message, Records& into) {
       message, into.first, slots, steps,
       stamp_column(counts,
                    [&](Stamp& stamp, std::uint64_t number) {
-                     if (number > max_message_bytes) throw Malformed("a stamp counts more records than a batch holds");
+                     if (number > max_message_bytes)
+                       throw Malformed("a stamp counts more records than a batch holds");
                      stamp.end = count += number;
                    }),
       stamp_column(times, [](Stamp& stamp, std::uint64_t number) { stamp.time = Field::to_time(number); }),
@@ -147,7 +151,8 @@ void decode_batch(std::string_view message, Records& into) {
     throw Malformed("a batch's counts, times, frames and walls differ in length");
   }
   if (into.first >= std::uint64_t{1} << 53U) throw Malformed("a batch's position is out of range");
-  if (!std::ranges::is_sorted(into.stamps, {}, &Stamp::time)) throw Malformed("time goes back within a batch");
+  if (!std::ranges::is_sorted(into.stamps, {}, &Stamp::time))
+    throw Malformed("time goes back within a batch");
   read_column(slots, count, "slots", into.slots);
   read_column(steps, count, "steps", into.steps);
   read_column(wall_offsets, wall_offsets.empty() ? 0 : count, "wall offsets", into.wall_offsets);

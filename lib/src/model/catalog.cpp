@@ -66,9 +66,13 @@ EventId ChartDef::find_event(std::string_view wanted) const {
   return {};
 }
 
-std::string ChartDef::no_such_state(std::string_view wanted) const { return no_such("state", wanted, name, paths); }
+std::string ChartDef::no_such_state(std::string_view wanted) const {
+  return no_such("state", wanted, name, paths);
+}
 
-std::string ChartDef::no_such_event(std::string_view wanted) const { return no_such("event", wanted, name, events); }
+std::string ChartDef::no_such_event(std::string_view wanted) const {
+  return no_such("event", wanted, name, events);
+}
 
 ChartDef& Catalog::existing(ChartId id) {
   if (raw(id) == 0) throw Malformed("a definition names no chart");
@@ -133,7 +137,8 @@ StepId Catalog::add_step(Step step) {
   }
   check_id(step.value, value_count(), "value");
   check_name(step.file);
-  if (step.kind == Kind::none || step.kind >= Kind::gap) throw Malformed("a step has no kind, or an unknown one");
+  if (step.kind == Kind::none || step.kind >= Kind::gap)
+    throw Malformed("a step has no kind, or an unknown one");
   if (step.cause > Cause::always || step.reason > Reason::not_paused) {
     throw Malformed("a step has an unknown cause or reason");
   }

@@ -35,7 +35,8 @@ bool is_next(std::uint32_t id, std::size_t count, const char* what) {
 }
 
 const ChartDef& chart_of(const Catalog& catalog, ChartId id) {
-  if (raw(id) > catalog.chart_count()) throw Malformed("chart " + std::to_string(raw(id)) + " is not defined");
+  if (raw(id) > catalog.chart_count())
+    throw Malformed("chart " + std::to_string(raw(id)) + " is not defined");
   return catalog.chart(id);
 }
 
@@ -81,9 +82,9 @@ bool merge_value(Catalog& catalog, std::string_view message) {
   std::uint32_t id = 0;
   ValueDef value;
   wire::read_fields(
-      message, id, value.chart, value.name, value.type, value.tunable, [&](Field& min) { value.min = min.real(); },
-      [&](Field& max) { value.max = max.real(); }, [&](Field& choice) { value.choices.emplace_back(choice.bytes()); },
-      value.edge);
+      message, id, value.chart, value.name, value.type, value.tunable,
+      [&](Field& min) { value.min = min.real(); }, [&](Field& max) { value.max = max.real(); },
+      [&](Field& choice) { value.choices.emplace_back(choice.bytes()); }, value.edge);
   return is_next(id, catalog.value_count(), "value") && raw(catalog.add_value(std::move(value))) != 0;
 }
 
@@ -110,8 +111,8 @@ std::string encode_chart(const Catalog& catalog, ChartId id) {
 std::string encode_state(const Catalog& catalog, ChartId chart, StateId id) {
   const StateDef& state = catalog.chart(chart).state(id);
   return definition(states, [&](Writer& out) {
-    put_fields(out, chart, id, state.parent, state.name, state.kind, state.initial, state.added,
-                    state.limit, state.resting);
+    put_fields(out, chart, id, state.parent, state.name, state.kind, state.initial, state.added, state.limit,
+               state.resting);
   });
 }
 
@@ -144,8 +145,8 @@ std::string encode_value_def(const Catalog& catalog, ValueId id) {
 std::string encode_step(const Catalog& catalog, StepId id) {
   const Step& step = catalog.step(id);
   return definition(steps, [&](Writer& out) {
-    put_fields(out, id, step.chart, step.kind, step.from, step.to, step.event, step.edge, step.cause, step.reason,
-               step.joined);
+    put_fields(out, id, step.chart, step.kind, step.from, step.to, step.event, step.edge, step.cause,
+               step.reason, step.joined);
     out.add_uint32(11, raw(*step.kept));
     for (const GuardResult& guard : step.guards) wire::put_nested(out, 12, guard.edge, guard.passed);
     put(out, 13, step.file);

@@ -87,8 +87,9 @@ Value read_value(std::string_view message) {
   wire::read_fields(
       message, [&](Field& field) { value = field.real(); },
       [&](Field& field) { value = protozero::decode_zigzag64(field.number()); },
-      [&](Field& field) { value = field.number() != 0; }, [&](Field& field) { value = std::string(field.bytes()); },
-      read_vector, [&](Field& field) { value = Json{std::string(field.bytes())}; });
+      [&](Field& field) { value = field.number() != 0; },
+      [&](Field& field) { value = std::string(field.bytes()); }, read_vector,
+      [&](Field& field) { value = Json{std::string(field.bytes())}; });
   return value;
 }
 

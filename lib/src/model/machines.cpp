@@ -29,7 +29,8 @@ void check_details(const Catalog& catalog, const Records& records, std::uint32_t
     }
     const std::size_t states = catalog.chart(catalog.step(records.step(entry.index)).chart).states.size();
     for (const Detail::Bid& bid : detail.bids) {
-      if (raw(bid.state) == 0 || raw(bid.state) > states) refuse(records, entry.index, "has a bid of no state");
+      if (raw(bid.state) == 0 || raw(bid.state) > states)
+        refuse(records, entry.index, "has a bid of no state");
     }
     if (detail.sender && raw(detail.sender->step) - 1 >= catalog.step_count()) {
       refuse(records, entry.index, "links to a step that is not defined");
@@ -81,11 +82,14 @@ void Machines::check(const Catalog& catalog, const Records& records, std::uint32
   // The slots that these records begin or end. A bit for each keeps the table out of the common case.
   std::unordered_map<Slot, ChartId> rebound;
   std::array<std::uint64_t, 1024> maybe_rebound{};
-  const auto bit_of = [&](Slot slot) -> std::uint64_t& { return maybe_rebound[slot / 64 % maybe_rebound.size()]; };
+  const auto bit_of = [&](Slot slot) -> std::uint64_t& {
+    return maybe_rebound[slot / 64 % maybe_rebound.size()];
+  };
 
   for (std::uint32_t index = begin; index < records.size(); ++index) {
     const Slot slot = records.slots[index];
-    if (records.steps[index] - 1 >= moves.size() - 1) refuse(records, index, "has a step that is not defined");
+    if (records.steps[index] - 1 >= moves.size() - 1)
+      refuse(records, index, "has a step that is not defined");
     const Move& move = moves[records.steps[index]];
     ChartId chart = slot < slot_count() ? cells_[slot].chart : ChartId{};
     if (((bit_of(slot) >> (slot % 64)) & 1U) != 0) {
@@ -102,7 +106,8 @@ void Machines::check(const Catalog& catalog, const Records& records, std::uint32
       if (slot >= max_slots) refuse(records, index, "is past the limit of 4,194,303 live machines");
       if (raw(chart) != 0) refuse(records, index, "begins a machine in a slot that is in use");
       const std::uint64_t id = raw(read_detail(records.detail_of(index)).machine);
-      if (id == 0 || id >= std::uint64_t{1} << 53U) refuse(records, index, "begins a machine with no valid id");
+      if (id == 0 || id >= std::uint64_t{1} << 53U)
+        refuse(records, index, "begins a machine with no valid id");
     } else if (raw(chart) == 0) {
       refuse(records, index, "is for slot " + std::to_string(slot) + ", which holds no machine");
     } else if (move.chart != chart) {
@@ -147,7 +152,10 @@ void Machines::apply_other(const Catalog& catalog, const Records& records, std::
       if (!move.joined) {
         const Detail detail = read_detail(records.detail_of(index));
         put(slot, {.chart = move.chart, .since = now},
-            {.id = detail.machine, .name = std::string(detail.name), .supports = detail.supports, .began = now});
+            {.id = detail.machine,
+             .name = std::string(detail.name),
+             .supports = detail.supports,
+             .began = now});
       }
       change_leaf(slot, StateId{}, move.to, now);
       break;

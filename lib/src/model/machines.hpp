@@ -73,10 +73,14 @@ class Machines {
   // One more than the highest slot in use so far.
   [[nodiscard]] Slot slot_count() const noexcept { return cells_.size(); }
   [[nodiscard]] std::uint32_t live_count() const noexcept { return live_; }
-  [[nodiscard]] bool live(Slot slot) const noexcept { return slot < slot_count() && raw(cells_[slot].chart) != 0; }
+  [[nodiscard]] bool live(Slot slot) const noexcept {
+    return slot < slot_count() && raw(cells_[slot].chart) != 0;
+  }
   [[nodiscard]] std::span<const Cell> cells() const noexcept { return cells_; }
   // For a slot below slot_count().
-  [[nodiscard]] const Facts& facts(Slot slot) const { return pages_[slot / page_slots]->facts[slot % page_slots]; }
+  [[nodiscard]] const Facts& facts(Slot slot) const {
+    return pages_[slot / page_slots]->facts[slot % page_slots];
+  }
   [[nodiscard]] std::vector<Leaf> leaves(Slot slot) const;
   // A page that two copies share has not changed between them.
   [[nodiscard]] std::shared_ptr<const Page> page(std::size_t number) const { return pages_[number]; }

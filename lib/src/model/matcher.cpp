@@ -85,8 +85,9 @@ const std::vector<std::uint8_t>& Matcher::steps(const Catalog& catalog) {
     const ChartDef& chart = catalog.chart(step.chart);
     const auto [entry, fresh] = named.try_emplace(step.chart);
     if (fresh) {
-      entry->second = {chart.find_states(match_.from), chart.find_states(match_.to), chart.find_states(match_.state),
-                       chart.find_states(match_.enters), chart.find_states(match_.exits)};
+      entry->second = {chart.find_states(match_.from), chart.find_states(match_.to),
+                       chart.find_states(match_.state), chart.find_states(match_.enters),
+                       chart.find_states(match_.exits)};
     }
     passes_.push_back(passes(match_, chart, entry->second, step) ? 1 : 0);
   }

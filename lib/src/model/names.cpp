@@ -56,7 +56,9 @@ bool ends_path(std::string_view path, std::string_view name) noexcept {
   return (start == 0 || path[start - 1] == '/') && same_name(path.substr(start), name);
 }
 
-bool is_glob(std::string_view pattern) noexcept { return pattern.find_first_of("*?") != std::string_view::npos; }
+bool is_glob(std::string_view pattern) noexcept {
+  return pattern.find_first_of("*?") != std::string_view::npos;
+}
 
 bool glob_matches(std::string_view pattern, std::string_view name) noexcept {
   std::size_t p = 0;

@@ -43,7 +43,8 @@ void Records::append(const Records& other, std::uint32_t begin, std::uint32_t en
   const std::uint32_t base = size();
   if (!other.wall_offsets.empty()) {
     wall_offsets.resize(base);
-    wall_offsets.insert(wall_offsets.end(), other.wall_offsets.begin() + begin, other.wall_offsets.begin() + end);
+    wall_offsets.insert(wall_offsets.end(), other.wall_offsets.begin() + begin,
+                        other.wall_offsets.begin() + end);
   }
   std::uint32_t next = begin;
   for (const Stamp& theirs : other.stamps_from(begin)) {

@@ -14,7 +14,8 @@ void put_machine(const Machines& machines, Slot slot, std::string& append_to) {
   const Facts& facts = machines.facts(slot);
   std::string entry;
   Writer out(entry);
-  wire::put_fields(out, slot, facts.id, machines.cells()[slot].chart, facts.name, facts.supports, facts.began);
+  wire::put_fields(out, slot, facts.id, machines.cells()[slot].chart, facts.name, facts.supports,
+                   facts.began);
   for (const Leaf& leaf : machines.leaves(slot)) wire::put_nested(out, 7, leaf.state, leaf.since);
   for (const Reading& reading : facts.values) wire::put_nested(out, 8, reading.id, reading.value);
   wire::put(out, 9, facts.paused);
@@ -32,7 +33,8 @@ void read_machine(const Catalog& catalog, std::string_view message, Machines& in
   const auto read_value = [&](Field& field) {
     Reading& reading = facts.values.emplace_back();
     wire::read_fields(field.bytes(), reading.id, reading.value);
-    if (raw(reading.id) - 1 >= catalog.value_count()) throw Malformed("a snapshot has a value that is not defined");
+    if (raw(reading.id) - 1 >= catalog.value_count())
+      throw Malformed("a snapshot has a value that is not defined");
   };
   wire::read_fields(message, slot, facts.id, cell.chart, facts.name, facts.supports, facts.began, read_leaf,
                     read_value, facts.paused);

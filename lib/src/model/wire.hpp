@@ -150,7 +150,8 @@ void put_nested(Writer& out, std::uint32_t tag, const From&... from) {
 }
 
 inline void put(Writer& out, std::uint32_t tag, Supports supports) {
-  if (supports != Supports{}) put_nested(out, tag, supports.send, supports.force, supports.pause, supports.polled);
+  if (supports != Supports{})
+    put_nested(out, tag, supports.send, supports.force, supports.pause, supports.polled);
 }
 
 inline void Field::into(Supports& out) { read_fields(bytes(), out.send, out.force, out.pause, out.polled); }

@@ -23,9 +23,10 @@ std::string_view word(Cause cause) noexcept {
 }
 
 std::string_view word(Reason reason) noexcept {
-  return pick(reason, "", "no transition", "guards refused", "already there", "unknown state", "unknown event",
-              "stale request", "no bids", "deferred", "paused", "ended", "cycle cut", "queue full", "declined",
-              "not allowed", "unsupported", "expired", "no answer", "unknown value", "bad value", "not paused");
+  return pick(reason, "", "no transition", "guards refused", "already there", "unknown state",
+              "unknown event", "stale request", "no bids", "deferred", "paused", "ended", "cycle cut",
+              "queue full", "declined", "not allowed", "unsupported", "expired", "no answer", "unknown value",
+              "bad value", "not paused");
 }
 
 std::string_view word(Verb verb) noexcept {

@@ -20,7 +20,11 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
       return track.begin(active_);
     }
     if (std::ranges::find(active_, state) != active_.end()) return;
-    StepKey change{.cause = Cause::code, .to = state, .event = tables->event(event_name), .line = site.line(), .file = site.file_name()};
+    StepKey change{.cause = Cause::code,
+                   .to = state,
+                   .event = tables->event(event_name),
+                   .line = site.line(),
+                   .file = site.file_name()};
     if (running_ != nullptr && running_->verb == Verb::force) change.cause = Cause::command;
     if (running_ != nullptr && running_->verb == Verb::send && event_name.empty()) {
       change.event = tables->event(running_->name);
@@ -110,7 +114,8 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
       const std::vector<StateId> found = chart.find_states(name);
       if (found.size() == 1) path = chart.path(found.front());
       if (found.empty()) unknown.message = chart.no_such_state(name);
-      if (found.size() > 1) unknown.message = "several states are called \"" + name + "\"; give the whole path";
+      if (found.size() > 1)
+        unknown.message = "several states are called \"" + name + "\"; give the whole path";
       return found.size() == 1 ? found.front() : StateId{};
     });
     if (raw(state) == 0) return unknown;
@@ -124,8 +129,9 @@ class ProbeCore final : public Subject, public std::enable_shared_from_this<Prob
   }
 
   Outcome send(const Command& command) {
-    const std::string known = tables->read(
-        [&](const model::ChartDef& chart) { return std::string(chart.event(chart.find_event(command.name))); });
+    const std::string known = tables->read([&](const model::ChartDef& chart) {
+      return std::string(chart.event(chart.find_event(command.name)));
+    });
     on_send(known.empty() ? command.name : known, command.value);
     if (verdict_ != Reason::declined || !known.empty()) return verdict();
     return {Reason::unknown_event,

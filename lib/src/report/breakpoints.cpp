@@ -16,7 +16,8 @@ std::partial_ordering compare(const Value& actual, const Value& wanted) {
   const auto a = model::as_number(actual);
   const auto b = model::as_number(wanted);
   // Most of a game's numbers are floats, and 0.1f is not the 0.1 that a client types.
-  if (a && b) return *a == static_cast<double>(static_cast<float>(*b)) ? std::partial_ordering::equivalent : *a <=> *b;
+  if (a && b)
+    return *a == static_cast<double>(static_cast<float>(*b)) ? std::partial_ordering::equivalent : *a <=> *b;
   const auto* x = std::get_if<std::string>(&actual);
   const auto* y = std::get_if<std::string>(&wanted);
   if (x != nullptr && y != nullptr) return model::lower_case(*x) <=> model::lower_case(*y);
@@ -52,8 +53,10 @@ void Breakpoints::replace(std::vector<Breakpoint> breakpoints) {
   for (Breakpoint& breakpoint : breakpoints) {
     model::Match match = breakpoint.match;
     if (match.kinds.empty()) match.kinds = {Kind::began, Kind::transition, Kind::handled, Kind::refusal};
-    const auto old = std::ranges::find(armed_, breakpoint.id, [](const Armed& each) { return each.breakpoint.id; });
-    armed.push_back({std::move(breakpoint), model::Matcher(std::move(match)), old == armed_.end() ? 0 : old->hits});
+    const auto old =
+        std::ranges::find(armed_, breakpoint.id, [](const Armed& each) { return each.breakpoint.id; });
+    armed.push_back(
+        {std::move(breakpoint), model::Matcher(std::move(match)), old == armed_.end() ? 0 : old->hits});
   }
   armed_ = std::move(armed);
   if (any_.exchange(!armed_.empty()) == armed_.empty()) hub_.lanes().need_care(!armed_.empty());
@@ -70,7 +73,8 @@ void Breakpoints::check_each(Node& node, std::span<const StepId> steps) {
         return std::ranges::any_of(steps, [&](StepId step) { return passes[raw(step)] != 0; });
       });
       if (matches && model::machine_matches(breakpoint.match.machine, node.id, node.name) &&
-          (!breakpoint.condition || holds(*breakpoint.condition, node)) && ++armed.hits >= breakpoint.hit_count) {
+          (!breakpoint.condition || holds(*breakpoint.condition, node)) &&
+          ++armed.hits >= breakpoint.hit_count) {
         hit.push_back(breakpoint);
       }
     }
@@ -79,7 +83,8 @@ void Breakpoints::check_each(Node& node, std::span<const StepId> steps) {
 }
 
 void Breakpoints::act(Node& node, const Breakpoint& breakpoint) {
-  const std::string text = "breakpoint " + std::to_string(breakpoint.id) + ": " + model::describe(breakpoint.match);
+  const std::string text =
+      "breakpoint " + std::to_string(breakpoint.id) + ": " + model::describe(breakpoint.match);
   node.append({.kind = Kind::breakpoint}, {.text = text});
   hub_.trace().wake();
   using enum Breakpoint::Action;

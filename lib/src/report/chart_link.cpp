@@ -26,9 +26,13 @@ StateId ChartLink::add_state(StateDef state) {
   }
 }
 
-EventId ChartLink::add_event(std::string_view name) { return entry_->hub->definitions().add_event(entry_->id, name); }
+EventId ChartLink::add_event(std::string_view name) {
+  return entry_->hub->definitions().add_event(entry_->id, name);
+}
 
-EdgeId ChartLink::add_edge(EdgeDef edge) { return entry_->hub->definitions().add_edge(entry_->id, std::move(edge)); }
+EdgeId ChartLink::add_edge(EdgeDef edge) {
+  return entry_->hub->definitions().add_edge(entry_->id, std::move(edge));
+}
 
 void ChartLink::add_timer(EdgeId edge, std::string_view name, std::function<void(Duration)> set_length) {
   entry_->add_value({.name = std::string(name), .tunable = true, .min = 0.001, .max = 1e6, .edge = edge},

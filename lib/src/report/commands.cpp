@@ -25,9 +25,11 @@ void resume_unless_held(Node& node) {
 Outcome run_for_game(Hub& hub, Verb verb) {
   if (verb == Verb::pause) {
     const bool was_stepping = std::exchange(hub.stepping, false);
-    return hub.hold_all(true) || was_stepping ? Outcome{} : Outcome{Reason::paused, "the game is paused already"};
+    return hub.hold_all(true) || was_stepping ? Outcome{}
+                                              : Outcome{Reason::paused, "the game is paused already"};
   }
-  if (verb != Verb::resume && verb != Verb::step) return {Reason::unsupported, "this command needs a machine"};
+  if (verb != Verb::resume && verb != Verb::step)
+    return {Reason::unsupported, "this command needs a machine"};
   if (verb == Verb::resume) {
     return resume_everything(hub) ? Outcome{} : Outcome{Reason::not_paused, "nothing is paused"};
   }
@@ -50,11 +52,13 @@ Outcome run_for_machine(Node& node, const Command& command) {
     case Verb::set:
       return set_value(node, command);
     case Verb::pause:
-      return node.set_pause(Pause::remote) ? Outcome{} : Outcome{Reason::paused, node.name + " is paused already"};
+      return node.set_pause(Pause::remote) ? Outcome{}
+                                           : Outcome{Reason::paused, node.name + " is paused already"};
     case Verb::resume:
       if (!node.set_pause(Pause::none)) {
-        return {Reason::not_paused, node.track->held() ? "the whole game is paused; resume it, naming no machine"
-                                                       : node.name + " is not paused"};
+        return {Reason::not_paused, node.track->held()
+                                        ? "the whole game is paused; resume it, naming no machine"
+                                        : node.name + " is not paused"};
       }
       resume_unless_held(node);
       return {};
@@ -99,7 +103,8 @@ void run(Hub& hub, const RemoteCommand& remote) {
   Answer answer{.command = remote.id};
   {
     CommandContext context(hub, remote.command.by);
-    for (const MachineId id : remote.machines) answer.results.push_back(run(hub, context, id, remote.command));
+    for (const MachineId id : remote.machines)
+      answer.results.push_back(run(hub, context, id, remote.command));
   }
   hub.inbox().answer(std::move(answer));
 }

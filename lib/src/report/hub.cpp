@@ -92,8 +92,8 @@ void Hub::append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId
     command->wrote_ |= slot == command->slot_;
     if (by.empty()) by = command->by_;
   }
-  const bool plain = by.empty() && extra.payload == nullptr && extra.text.empty() && extra.sender == nullptr &&
-                     extra.bids.empty() && beginning == nullptr;
+  const bool plain = by.empty() && extra.payload == nullptr && extra.text.empty() &&
+                     extra.sender == nullptr && extra.bids.empty() && beginning == nullptr;
   if (plain && steps.size() == 1) {
     const trace::Entry entry{record_word(slot, steps[0])};
     return lanes().append(ticket, {&entry, 1});
@@ -123,7 +123,8 @@ void Hub::append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId
   std::pmr::monotonic_buffer_resource memory(room.data(), room.size());
   std::pmr::vector<trace::Entry> entries(&memory);
   entries.reserve(steps.size());
-  for (const StepId step : steps) entries.push_back({record_word(slot, step), entries.empty() ? first : others});
+  for (const StepId step : steps)
+    entries.push_back({record_word(slot, step), entries.empty() ? first : others});
   lanes().append(ticket, entries, beginning != nullptr);
 }
 
@@ -159,7 +160,8 @@ void Hub::note_muted(Node& node, std::span<const StepId> steps) {
   auto& changes = node.muted_changes;
   const bool first = changes.empty();
   for (const StepId step : steps) {
-    const auto move = definitions().read([&](const model::Catalog& catalog) { return catalog.moves()[raw(step)]; });
+    const auto move =
+        definitions().read([&](const model::Catalog& catalog) { return catalog.moves()[raw(step)]; });
     if (move.kind != Kind::transition && move.kind != Kind::rewind) continue;
     const auto chain = std::ranges::find(changes, move.from, &std::pair<StateId, StateId>::second);
     if (chain == changes.end()) {
@@ -183,7 +185,8 @@ void Hub::set_muted(bool muted) {
     std::vector<StepId> steps;
     for (const auto& [from, to] : std::exchange(node->muted_changes, {})) {
       if (from == to) continue;
-      steps.push_back(node->chart->intern({.kind = Kind::rewind, .from = from, .to = to, .joined = !steps.empty()}));
+      steps.push_back(
+          node->chart->intern({.kind = Kind::rewind, .from = from, .to = to, .joined = !steps.empty()}));
     }
     node->append(steps);
   }

@@ -65,7 +65,8 @@ class Hub {
   // Writes one change. The first step of a "began" also gets the node's id, name and supports.
   void append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId> steps, const Extra& extra,
               const Node* beginning = nullptr);
-  void append_value(std::uint64_t& ticket, model::Slot slot, StepId step, const Value& value, std::string_view by);
+  void append_value(std::uint64_t& ticket, model::Slot slot, StepId step, const Value& value,
+                    std::string_view by);
   // Writes a record of the whole game, after all that were written before.
   void append_for_game(Kind kind, std::string_view text = {});
 

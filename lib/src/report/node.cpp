@@ -72,8 +72,8 @@ void Node::record_values(std::string_view by) {
 }
 
 Sample* Node::find_value(std::string_view wanted) {
-  const auto found =
-      std::ranges::find_if(values, [&](const Sample& sample) { return model::same_name(sample.entry->def.name, wanted); });
+  const auto found = std::ranges::find_if(
+      values, [&](const Sample& sample) { return model::same_name(sample.entry->def.name, wanted); });
   return found == values.end() ? nullptr : &*found;
 }
 

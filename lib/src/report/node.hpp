@@ -52,7 +52,9 @@ enum class Pause : std::uint8_t { none, game, remote };
 
 struct Node {
   // Whichever of the two places holds it.
-  [[nodiscard]] std::uint64_t& ticket() noexcept { return track->ticket_ == never ? parked_ticket : track->ticket_; }
+  [[nodiscard]] std::uint64_t& ticket() noexcept {
+    return track->ticket_ == never ? parked_ticket : track->ticket_;
+  }
   [[nodiscard]] model::Slot slot() const noexcept { return track->slot_; }
   [[nodiscard]] bool live() const noexcept { return slot() != 0; }
   [[nodiscard]] Hub& hub() const noexcept { return *chart->hub; }

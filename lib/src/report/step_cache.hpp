@@ -34,7 +34,8 @@ struct StepKey {
 class StepCache {
  public:
   [[nodiscard]] StepId find(ChartLink& link, const StepKey& key, std::span<const GuardResult> guards = {}) {
-    std::uint64_t hash = raw(key.from) * 67U + raw(key.to) + raw(key.event) * 4099U + key.line * 17U + raw(key.reason);
+    std::uint64_t hash =
+        raw(key.from) * 67U + raw(key.to) + raw(key.event) * 4099U + key.line * 17U + raw(key.reason);
     for (const GuardResult& guard : guards) hash = hash * 31 + raw(guard.edge) * 2 + (guard.passed ? 1 : 0);
     auto& head = buckets_[(hash * 0x9E3779B97F4A7C15ULL) >> 54U];
     for (const Entry* entry = head.load(std::memory_order_acquire); entry != nullptr; entry = entry->next) {
@@ -51,7 +52,8 @@ class StepCache {
     const Entry* next = nullptr;
   };
 
-  StepId add(ChartLink& link, const StepKey& key, std::span<const GuardResult> guards, std::atomic<const Entry*>& head);
+  StepId add(ChartLink& link, const StepKey& key, std::span<const GuardResult> guards,
+             std::atomic<const Entry*>& head);
 
   std::array<std::atomic<const Entry*>, 1024> buckets_{};
   std::mutex mutex_;

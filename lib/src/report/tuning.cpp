@@ -12,8 +12,8 @@ namespace statescope::detail {
 namespace {
 
 Outcome wrong_type(const ValueDef& def, const Value& value) {
-  return {Reason::bad_value, model::describe(value) + " does not fit the " + std::string(model::word(def.type)) +
-                                 " \"" + def.name + "\""};
+  return {Reason::bad_value, model::describe(value) + " does not fit the " +
+                                 std::string(model::word(def.type)) + " \"" + def.name + "\""};
 }
 
 Outcome check_range(const ValueDef& def, const Value& value) {
@@ -23,11 +23,13 @@ Outcome check_range(const ValueDef& def, const Value& value) {
   const auto number = from_value<double>(value);
   const auto* vector = std::get_if<Vector>(&value);
   if (number ? inside(*number)
-             : vector == nullptr || std::all_of(vector->parts.begin(), vector->parts.begin() + vector->size, inside)) {
+             : vector == nullptr ||
+                   std::all_of(vector->parts.begin(), vector->parts.begin() + vector->size, inside)) {
     return {};
   }
-  const std::string range =
-      def.min && def.max ? "between " + model::describe(*def.min) + " and " + model::describe(*def.max) : "finite";
+  const std::string range = def.min && def.max
+                                ? "between " + model::describe(*def.min) + " and " + model::describe(*def.max)
+                                : "finite";
   return {Reason::bad_value, "\"" + def.name + "\" must be " + range + ", not " + model::describe(value)};
 }
 
@@ -91,7 +93,8 @@ Outcome set_value(Node& node, const Command& command) {
     }
     nearest.consider(entry.def.name);
   }
-  return {Reason::unknown_value, "no value \"" + command.name + "\" in machine " + node.name + nearest.hint()};
+  return {Reason::unknown_value,
+          "no value \"" + command.name + "\" in machine " + node.name + nearest.hint()};
 }
 
 }  // namespace statescope::detail

@@ -37,7 +37,9 @@ class Backlog {
   [[nodiscard]] Shipment from(model::Position position) const;
 
   [[nodiscard]] bool full() const noexcept { return bytes_ > budget_; }
-  [[nodiscard]] model::Position end() const noexcept { return batches_.empty() ? base_.position : batches_.back().end; }
+  [[nodiscard]] model::Position end() const noexcept {
+    return batches_.empty() ? base_.position : batches_.back().end;
+  }
 
  private:
   struct Batch {

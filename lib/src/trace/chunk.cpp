@@ -21,7 +21,8 @@ std::unique_ptr<Chunk> ChunkPool::take() {
 void ChunkPool::give_back(std::unique_ptr<Chunk> chunk) {
   const std::lock_guard lock(mutex_);
   if (free_.size() == capacity) return;
-  free_.push_back(chunk->size == Chunk::usual_words ? std::move(chunk) : std::make_unique<Chunk>(Chunk::usual_words));
+  free_.push_back(chunk->size == Chunk::usual_words ? std::move(chunk)
+                                                    : std::make_unique<Chunk>(Chunk::usual_words));
   in_use_.store(capacity - free_.size(), std::memory_order_relaxed);
 }
 

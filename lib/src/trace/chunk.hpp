@@ -38,7 +38,9 @@ struct RunHeader {
 
 inline constexpr std::size_t run_header_words = sizeof(RunHeader) / sizeof(Word);
 
-[[nodiscard]] constexpr std::size_t words_for(std::size_t bytes) { return (bytes + sizeof(Word) - 1) / sizeof(Word); }
+[[nodiscard]] constexpr std::size_t words_for(std::size_t bytes) {
+  return (bytes + sizeof(Word) - 1) / sizeof(Word);
+}
 
 struct Chunk {
   static constexpr std::size_t usual_words = 8192;

@@ -130,7 +130,9 @@ void Collector::collect() {
   read_clocks();
 
   // A heap of the lanes with a run below the limit, lowest ticket first; the rest lie behind it.
-  const auto ready = [&](const Source& source) { return next_run(source) && source.lane->run.ticket < limit; };
+  const auto ready = [&](const Source& source) {
+    return next_run(source) && source.lane->run.ticket < limit;
+  };
   const auto later = [](const Source& a, const Source& b) { return a.lane->run.ticket > b.lane->run.ticket; };
   auto heap_end = std::partition(sources_.begin(), sources_.end(), ready);
   std::make_heap(sources_.begin(), heap_end, later);

@@ -8,7 +8,9 @@ using namespace std::chrono_literals;
 
 Micros wall_now() { return std::chrono::floor<Micros>(std::chrono::system_clock::now().time_since_epoch()); }
 
-Micros steady_now() { return std::chrono::floor<Micros>(std::chrono::steady_clock::now().time_since_epoch()); }
+Micros steady_now() {
+  return std::chrono::floor<Micros>(std::chrono::steady_clock::now().time_since_epoch());
+}
 
 void GameClock::tick(Duration dt, std::optional<std::uint64_t> frame) {
   // A century: well inside what the protocol and the sum can hold.

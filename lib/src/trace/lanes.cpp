@@ -12,7 +12,8 @@ constinit thread_local OpenRun open_run;
 bool try_append_slowly(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept {
   if (ticket == never) return false;
   // Tracks see their gate as const, so that they can share the closed one.
-  return &gate == &closed_gate || static_cast<trace::Lanes&>(const_cast<Gate&>(gate)).try_append(ticket, word);
+  return &gate == &closed_gate ||
+         static_cast<trace::Lanes&>(const_cast<Gate&>(gate)).try_append(ticket, word);
 }
 
 }  // namespace statescope::detail

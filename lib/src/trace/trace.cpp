@@ -6,7 +6,8 @@ namespace statescope::trace {
 
 Trace::Trace(const Options& options)
     : patience_(options.wait_when_full),
-      lanes_(options.clock_each_record, {.filling = [this] { wake(); }, .exhausted = [this] { make_room(); }}),
+      lanes_(options.clock_each_record,
+             {.filling = [this] { wake(); }, .exhausted = [this] { make_room(); }}),
       backlog_(definitions_, options.buffer_bytes),
       collector_(lanes_, [this](const model::Records& batch) {
         backlog_.push(batch);
