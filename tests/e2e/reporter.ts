@@ -29,7 +29,10 @@ export class Reporter {
     return reporter;
   }
 
-  static async join(box: Sandbox, hello: { game?: string; recording?: string } = {}): Promise<Reporter> {
+  static async join(
+    box: Sandbox,
+    hello: { game?: string; build?: string; tags?: object; recording?: string } = {},
+  ): Promise<Reporter> {
     const reporter = await Reporter.open(box, hello.recording);
     const started = Date.now() * 1000;
     reporter.send({ hello: { protocol: 1, recording: reporter.id, game: "story", started, ...hello } });

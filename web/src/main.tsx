@@ -10,6 +10,7 @@ import "./styles/lists.css";
 import "./styles/graph.css";
 import "./styles/timeline.css";
 import "./styles/side.css";
+import "./styles/analysis.css";
 import "./styles/phone.css";
 
 bindViewToUrl();

@@ -1,3 +1,4 @@
+import { useCoverageMarks } from "../analysis/marks";
 import { type ChartInfo, StateKind } from "../api/schema";
 import { breakpointsFeed, lastEntry, whyFeed } from "../view/feeds";
 import { useStore } from "../view/store";
@@ -27,6 +28,7 @@ export function Drawing({ diagram, layout, chart, active, pickBox, pickArrow }: 
         : [],
     ),
   );
+  const marks = useCoverageMarks(chart);
   const stateOf = (id: number) => chart.states[id - 1];
   const pathOf = (id: number | undefined) => stateOf(id ?? ANY)?.path ?? "";
   const edges = new Map(chart.edges.map((edge) => [edgeKey(edge), edge]));
@@ -53,17 +55,18 @@ export function Drawing({ diagram, layout, chart, active, pickBox, pickArrow }: 
       if (!rect || box.open !== open || (box.state && !state)) return null;
       const machines = active ? undefined : state?.machines;
       return (
-        <BoxShape
-          key={box.id}
-          box={box}
-          rect={rect}
-          active={active?.has(box.id) ?? false}
-          region={stateOf(box.parent)?.kind === StateKind.PARALLEL}
-          breaks={[state?.path, state?.name].some((name) => name && breaking.has(name.toLowerCase()))}
-          machines={machines}
-          share={machines && machines / chart.machines}
-          pick={pickBox}
-        />
+        <g key={box.id} className={marks.ofState(state?.path)}>
+          <BoxShape
+            box={box}
+            rect={rect}
+            active={active?.has(box.id) ?? false}
+            region={stateOf(box.parent)?.kind === StateKind.PARALLEL}
+            breaks={[state?.path, state?.name].some((name) => name && breaking.has(name.toLowerCase()))}
+            machines={machines}
+            share={machines && machines / chart.machines}
+            pick={pickBox}
+          />
+        </g>
       );
     });
 
@@ -71,28 +74,30 @@ export function Drawing({ diagram, layout, chart, active, pickBox, pickArrow }: 
     <>
       {boxes(true)}
       {arrows.map(({ arrow, edge, route, ready }) => (
-        <LineShape
-          key={arrow.key}
-          route={route}
-          observed={edge.id === 0}
-          ready={ready}
-          weight={active ? 1.4 : Math.round(4 + (14 * Number(edge.taken)) / busiest) / 4}
-          taken={wasLast(arrow) ? last?.position : undefined}
-        />
+        <g key={arrow.key} className={marks.ofEdge(edge)}>
+          <LineShape
+            route={route}
+            observed={edge.id === 0}
+            ready={ready}
+            weight={active ? 1.4 : Math.round(4 + (14 * Number(edge.taken)) / busiest) / 4}
+            taken={wasLast(arrow) ? last?.position : undefined}
+          />
+        </g>
       ))}
       {arrows.map(({ arrow, edge, route, ready }) => (
-        <LabelShape
-          key={arrow.key}
-          arrow={arrow.key}
-          route={route}
-          text={edgeLabel(edge)}
-          description={`Edge ${edgeLabel(edge)} from ${pathOf(edge.from) || "any state"} to ${edge.to.map(pathOf).join(" and ") || "itself"}`}
-          ready={ready}
-          traffic={active ? undefined : edge.taken}
-          source={ready && edge.after !== undefined ? stateOf(edge.from) : undefined}
-          length={edge.after}
-          pick={pickArrow}
-        />
+        <g key={arrow.key} className={marks.ofEdge(edge)}>
+          <LabelShape
+            arrow={arrow.key}
+            route={route}
+            text={edgeLabel(edge)}
+            description={`Edge ${edgeLabel(edge)} from ${pathOf(edge.from) || "any state"} to ${edge.to.map(pathOf).join(" and ") || "itself"}`}
+            ready={ready}
+            traffic={active ? undefined : edge.taken}
+            source={ready && edge.after !== undefined ? stateOf(edge.from) : undefined}
+            length={edge.after}
+            pick={pickArrow}
+          />
+        </g>
       ))}
       {boxes(false)}
     </>

@@ -1,4 +1,5 @@
 import { useEffect } from "react";
+import { ANALYSIS_PACE } from "../analysis/scope";
 import { Kind } from "../api/schema";
 import { Pace, useFeed } from "../api/useQuery";
 import { selectChart, selectMachine } from "../view/actions";
@@ -29,6 +30,7 @@ export function Feeds() {
   useFeed(feeds.chartsFeed, "charts", { recording }, Pace.slow);
   useFeed(feeds.pastChartsFeed, "charts", at && { recording, at });
   useFeed(feeds.momentFeed, "machines", { recording, at, limit: 1 }, paced(Pace.slow));
+  useFeed(feeds.findingsFeed, "findings", debugging ? { recording } : undefined, ANALYSIS_PACE);
   useFeed(feeds.breakpointsFeed, "breakpoints", game ? { game } : undefined, Pace.frame);
   useFeed(
     feeds.machineFeed,

@@ -1,5 +1,6 @@
 import { ChartGantt, Joystick, List, ScrollText, Workflow } from "lucide-react";
 import { useRef } from "react";
+import { Analysis } from "../analysis/Analysis";
 import { BreakBanner, Breakpoints } from "../control/Breakpoints";
 import { Control } from "../control/Control";
 import { GraphPanel } from "../graph/GraphPanel";
@@ -8,7 +9,7 @@ import { Log } from "../log/Log";
 import { Machines } from "../machines/Machines";
 import { Timeline } from "../timeline/Timeline";
 import { useGestures } from "../ui/useGestures";
-import { breakpointsFeed, momentFeed } from "../view/feeds";
+import { breakpointsFeed, findingsFeed, momentFeed } from "../view/feeds";
 import { formatTime, plural } from "../view/format";
 import { changeView, useView } from "../view/navigation";
 import { timelineHeight } from "../view/preferences";
@@ -26,12 +27,14 @@ const TABS = [
   ["control", "Control", Control],
   ["inspect", "Inspector", Inspector],
   ["breakpoints", "Breakpoints", Breakpoints],
+  ["analysis", "Analysis", Analysis],
 ] as const;
 
 function Side() {
   const chosen = useView("tab");
   const [tab, , Body] = TABS.find(([name]) => name === chosen) ?? TABS[0];
   const breakpoints = useStore(breakpointsFeed, ({ data }) => data?.breakpoints.length);
+  const findings = useStore(findingsFeed, ({ data }) => data?.findings.length);
   return (
     <section className="panel side" aria-label="Details">
       <div className="bar">
@@ -45,6 +48,7 @@ function Side() {
           >
             {label}
             {name === "breakpoints" && !!breakpoints && <small>{breakpoints}</small>}
+            {name === "analysis" && !!findings && <small className="bad">{findings}</small>}
           </button>
         ))}
       </div>

@@ -14,6 +14,9 @@ export const pastChartsFeed = newFeed<"charts">();
 export const momentFeed = newFeed<"machines">();
 export const machineFeed = newFeed<"machines">();
 export const whyFeed = newFeed<"why">();
+export const findingsFeed = newFeed<"findings">();
+/** Empty unless coverage is on show. */
+export const coverageFeed = newFeed<"coverage">();
 export const breakpointsFeed = newFeed<"breakpoints">();
 /** Where a game's machines all ended with it: its last change, which is shown in place of nothing. */
 export const lastChangeFeed = newFeed<"records">();

@@ -27,6 +27,7 @@ export interface PinnedCommand extends Pin {
 
 export const theme = remembered<"light" | "dark" | "">("theme", "");
 export const timelineHeight = remembered("timeline-height", 0);
+export const rules = remembered("rules", "[[rule]]\nno_findings = true\n");
 export const pins = remembered<Pin[]>("pins", []);
 export const pinnedCommands = remembered<PinnedCommand[]>("commands", []);
 

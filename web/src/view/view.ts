@@ -21,6 +21,9 @@ export interface View {
   /** The side panel's tab, and on a phone the one panel that shows. */
   tab?: string;
   panel?: string;
+  /** The part of the analysis tab, and the recordings that it reads besides this one. */
+  analysis?: string;
+  among?: string;
   /** A chart's id, then those of its collapsed states, joined by dots. */
   collapsed?: string;
   /** The commands on the page of buttons, as JSON. */
@@ -38,6 +41,8 @@ const TEXTS = [
   "log",
   "tab",
   "panel",
+  "analysis",
+  "among",
   "collapsed",
   "buttons",
 ] as const;

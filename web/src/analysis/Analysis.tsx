@@ -1,0 +1,37 @@
+import { changeView, useView } from "../view/navigation";
+import { Check } from "./Check";
+import { Coverage } from "./Coverage";
+import { Diff } from "./Diff";
+import { Findings } from "./Findings";
+import { ScopePicker } from "./scope";
+
+const PARTS = [
+  ["findings", "Findings", Findings],
+  ["coverage", "Coverage", Coverage],
+  ["diff", "Diff", Diff],
+  ["check", "Check", Check],
+] as const;
+
+export function Analysis() {
+  const chosen = useView("analysis");
+  const [part, , Body] = PARTS.find(([name]) => name === chosen) ?? PARTS[0];
+  return (
+    <>
+      <div className="analysis-parts">
+        {PARTS.map(([name, label]) => (
+          <button
+            type="button"
+            className="tab"
+            key={name}
+            aria-current={name === part}
+            onClick={() => changeView({ analysis: name })}
+          >
+            {label}
+          </button>
+        ))}
+      </div>
+      <ScopePicker />
+      <Body />
+    </>
+  );
+}
