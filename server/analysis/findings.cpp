@@ -40,8 +40,10 @@ class Analyser : public query::Observer {
 
   void record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move, Micros now) {
     const model::Records& records = *excerpt.records;
-    if (now - latest_ > 1s && halted(now, records.stamp_of(index).frame))
-      scene_.clocks.leave_out(latest_, now);
+    if (now - latest_ > 1s) [[unlikely]] {
+      const Micros halt = halted(now, records.stamp_of(index).frame);
+      if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
+    }
     latest_ = now;
     if (!move.joined) change_ = records.first + index;
     const Happening record{records.slots[index], records.steps[index], move, now, change_};
@@ -84,10 +86,15 @@ class Analyser : public query::Observer {
     }
   }
 
-  // Whether the frames since the last record took over a second each, as when a debugger holds the game.
-  [[nodiscard]] bool halted(Micros now, std::uint64_t frame) const {
+  // How much of the time since the last record the frames in it cannot account for, as when a debugger
+  // holds the game. The recording does not say which of those frames was the long one.
+  [[nodiscard]] Micros halted(Micros now, std::uint64_t frame) const {
     const std::uint64_t before = scene_.states.frame;
-    return frame != 0 && frame >= before && static_cast<std::uint64_t>((now - latest_) / 1s) > frame - before;
+    if (frame == 0 || frame < before) return {};
+    const double usual =
+        before < 10 ? 0.3 : std::max(store::to_seconds(latest_) / static_cast<double>(before), 1 / 60.0);
+    const auto played = std::chrono::ceil<Micros>(Duration(usual * static_cast<double>(frame - before)));
+    return now - latest_ > 3 * played + 1s ? now - latest_ - played : Micros();
   }
 
   void count_in(ChartId chart) {
@@ -138,7 +145,7 @@ class Analyser : public query::Observer {
   }
 
   [[nodiscard]] std::vector<pb::Finding> report() const {
-    const Micros now = time_ - latest_ > 1s && halted(time_, frame_) ? latest_ : std::max(time_, latest_);
+    const Micros now = std::max(time_ - halted(time_, frame_), latest_);
     std::vector<Finding> findings;
     stuck_.report(scene_, now, findings);
     limits_.report(scene_, now, findings);

@@ -144,7 +144,7 @@ void StuckDetector::judge_by_peers(const Chart& chart, const Leaf& leaf, const s
   const std::uint64_t few = std::clamp<std::uint64_t>(machines / (leaf.home ? 50 : 3), 1, Suspects::most);
   if (lingering > few || ended_in_play > 2) return;
 
-  const Micros too_long = outlier_length(tail_of(leaf.longest, leaf.finished, 0), 1e-4, 4);
+  const Micros too_long = outlier_length(tail_of(leaf.longest, leaf.finished, 0), 1e-3, 4);
   for (const Stay& stay : unfinished) {
     if (stay.among_peers >= too_long)
       charge(stay, stay.cut ? "was in " : "has been in ", leaf.finished, usual);

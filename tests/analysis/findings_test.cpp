@@ -134,7 +134,7 @@ TEST(LoneMachine, IsStuckOnlyPastItsTimer) {
   game.frame(100s);
   EXPECT_THAT(findings(game.view()), IsEmpty()) << "a halted game";
   game.go(light, "Red");
-  game.wait(10);
+  game.wait(15);
   EXPECT_THAT(only_finding(game).message(), HasSubstr("though a timer should end that after 2 s"));
 }
 

@@ -60,7 +60,7 @@ class Cast {
 
 class Dice {
  public:
-  explicit Dice(std::uint64_t seed) : random_(seed) {}
+  explicit Dice(std::uint64_t seed) : random_(seed), shape_(static_cast<double>(seed % 4)) {}
 
   // Above 0 and below 1.
   double unit() { return (static_cast<double>(random_() >> 11U) + 0.5) / 0x1p53; }
@@ -68,9 +68,9 @@ class Dice {
   double wait(Waits waits, crowd::State state) {
     if (waits == Waits::log_normal) {
       const double radius = std::sqrt(-2 * std::log(unit()));
-      return std::exp(1.5 * radius * std::cos(6.283185307 * unit()));
+      return std::exp((0.5 + shape_ / 2) * radius * std::cos(6.283185307 * unit()));
     }
-    if (waits == Waits::power_law) return 0.56 * std::pow(unit(), -1 / 1.2);
+    if (waits == Waits::power_law) return std::pow(2 * unit(), -1 / (1.2 + 0.6 * shape_));
     const bool sleeps =
         waits == Waits::taking_turns && (state == crowd::idle || state == crowd::dead) && unit() < 0.3;
     return -std::log(unit()) * (sleeps ? 200 : 1.44);
@@ -78,6 +78,8 @@ class Dice {
 
  private:
   std::mt19937_64 random_;
+  // From 0 to 3: how long the tail is differs from seed to seed.
+  double shape_;
 };
 
 }  // namespace
