@@ -13,6 +13,7 @@ const STYLES: LayoutOptions[] = [
   { "elk.direction": "RIGHT" },
   { "elk.direction": "RIGHT", "elk.layered.wrapping.strategy": "MULTI_EDGE" },
   { "elk.direction": "DOWN" },
+  { "elk.direction": "RIGHT", "elk.layered.cycleBreaking.strategy": "GREEDY" },
 ];
 
 const SPACING: LayoutOptions = {
@@ -21,7 +22,7 @@ const SPACING: LayoutOptions = {
   "elk.json.edgeCoords": "ROOT",
   "elk.layered.cycleBreaking.strategy": "DEPTH_FIRST",
   "elk.layered.nodePlacement.strategy": "NETWORK_SIMPLEX",
-  "elk.layered.spacing.nodeNodeBetweenLayers": "18",
+  "elk.layered.spacing.nodeNodeBetweenLayers": "16",
   "elk.layered.spacing.edgeNodeBetweenLayers": "16",
   "elk.layered.spacing.edgeEdgeBetweenLayers": "8",
   "elk.spacing.nodeNode": "26",

@@ -5,7 +5,7 @@ import { centre, type Layout, type Rect } from "./geometry";
 
 const MARGIN = 16;
 /** Names can be read from this scale up. */
-const READABLE = 0.55;
+const READABLE = 0.48;
 /** The scale for a chart that cannot be read whole. */
 const CLOSE_UP = 0.8;
 const LARGEST_FIT = 1.35;

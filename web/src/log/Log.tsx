@@ -1,9 +1,9 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Layers, ListFilter } from "lucide-react";
 import { useEffect, useRef, useState } from "react";
-import { Pace, useQuery } from "../api/useQuery";
+import { useQuery } from "../api/useQuery";
 import { IconButton, Problem } from "../ui/parts";
-import { momentFeed, useIsLive, useRecordingId } from "../view/feeds";
+import { momentFeed, useIsLive, useListPace, useRecordingId } from "../view/feeds";
 import { changeView, useView, view } from "../view/navigation";
 import { useStore } from "../view/store";
 import { KIND_FILTERS, logMatch } from "./match";
@@ -60,11 +60,12 @@ export function Log() {
   // Rows that move cannot be clicked, so they hold still under the pointer.
   const [held, setHeld] = useState(false);
 
+  const pace = useListPace(2);
   const page = { recording, match, cursor: anchor, limit: PAGE };
   const older = useQuery(
     "records",
     { ...page, backward: true },
-    anchor === undefined && !held && !past ? Pace.quick : undefined,
+    anchor === undefined && !held && !past ? pace : undefined,
   );
   const newer = useQuery("records", anchor === undefined ? undefined : page);
   const after = newer.asked?.cursor === older.asked?.cursor ? newer.data : undefined;

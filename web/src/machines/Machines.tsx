@@ -6,7 +6,15 @@ import { Pace, useQuery } from "../api/useQuery";
 import { useKey } from "../shell/Shortcuts";
 import { IconButton, Problem } from "../ui/parts";
 import { selectChart, selectMachine } from "../view/actions";
-import { isChart, listedMachines, machineFeed, useGame, useMoment, useRecordingId } from "../view/feeds";
+import {
+  isChart,
+  listedMachines,
+  machineFeed,
+  useGame,
+  useListPace,
+  useMoment,
+  useRecordingId,
+} from "../view/feeds";
 import { formatCount } from "../view/format";
 import { changeView, useView } from "../view/navigation";
 import { pins, togglePin } from "../view/preferences";
@@ -125,11 +133,12 @@ export function Machines() {
   const { terms, machine } = parseSearch(search, ["state", "chart"]);
   const at = useMoment();
   const pinned = usePinned();
+  const pace = useListPace(0);
 
   const [page, setPage] = useState({ offset: 0, limit: 3 * STRIDE });
   const filters = { ...terms, machines: machine ? [machine] : [], order, descending };
   const question = { recording: useRecordingId(), at, ...filters, ...page };
-  const { data, error, asked } = useQuery("machines", question, at ? undefined : Pace.quick);
+  const { data, error, asked } = useQuery("machines", question, at ? undefined : pace);
   const groups: MachinesReply["groups"] = data?.groups ?? [];
   const machineAt = (offset: number): MachineInfo | undefined =>
     data?.machines[offset - (asked?.offset ?? 0)];

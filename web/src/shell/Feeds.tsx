@@ -7,9 +7,6 @@ import * as feeds from "../view/feeds";
 import { useView } from "../view/navigation";
 import { useStore } from "../view/store";
 
-/** With more machines than this, a recording opens on the whole chart instead of on its first machine. */
-const CROWD = 100;
-
 /** Keeps the shared answers current for the open recording, the selection and the cursor. */
 export function Feeds() {
   const recording = feeds.useRecordingId();
@@ -55,7 +52,7 @@ export function Feeds() {
   useEffect(() => {
     const first = overview?.machines[0];
     if (!first) return;
-    if ((overview.groups[0]?.machines ?? 0) > CROWD) selectChart(first.chartId);
+    if ((overview.groups[0]?.machines ?? 0) > feeds.CROWD) selectChart(first.chartId);
     else selectMachine(first.id);
   }, [overview]);
 

@@ -10,6 +10,7 @@ import {
   listedMachines,
   recordingFeed,
   useChart,
+  useListPace,
   useMachine,
   useRecordingId,
 } from "../view/feeds";
@@ -117,7 +118,7 @@ export function Timeline() {
   const lanesOf = (ids: bigint[], values: boolean) =>
     ready && ids.length > 0 ? { recording, machines: [...new Set(ids)], ...range, values } : undefined;
   const own = useQuery("lanes", lanesOf(machine === undefined ? [] : [machine], true), paced(Pace.quick));
-  const others = useQuery("lanes", lanesOf(inSight, false), paced(Pace.quick));
+  const others = useQuery("lanes", lanesOf(inSight, false), paced(useListPace(1)));
   const population = useQuery(
     "population",
     ready && crowd ? { recording, chart: `#${crowd.id}`, ...range } : undefined,

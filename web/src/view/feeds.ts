@@ -1,7 +1,7 @@
 // The answers that several views share. shell/Feeds.tsx keeps them current.
 import type { Question } from "../api/connection";
 import type { ChartInfo, MachineInfo, Record } from "../api/schema";
-import { newFeed } from "../api/useQuery";
+import { newFeed, Pace } from "../api/useQuery";
 import { useView } from "./navigation";
 import { Store, useStore } from "./store";
 
@@ -28,6 +28,13 @@ export const useRecordingId = () => useView("recording") ?? "";
 export const useGame = () => useStore(recordingFeed, ({ data }) => data?.game ?? "");
 export const useIsLive = () => useStore(recordingFeed, ({ data }) => data?.live ?? false);
 export const latestTime = () => recordingFeed.get().data?.time ?? 0;
+
+/** A recording with more live machines than this is a crowd. */
+export const CROWD = 100;
+
+/** For views of many machines. A crowd changes faster than anyone reads, so there they take turns. */
+export const useListPace = (turn: number) =>
+  useStore(recordingFeed, ({ data }) => ((data?.machines ?? 0) > CROWD ? 180 + 37 * turn : Pace.quick));
 
 export type Moment = Question<"machines">["at"];
 
