@@ -1,0 +1,2 @@
+add_executable(enemy main.cpp)
+target_link_libraries(enemy PRIVATE Statescope::statescope)

@@ -1,0 +1,2 @@
+add_executable(grid_object main.cpp)
+target_link_libraries(grid_object PRIVATE Statescope::statescope)
