@@ -31,17 +31,20 @@ double Context::dt() const noexcept { return core_->dt_.seconds(); }
 
 void* Context::owner() const noexcept { return core_->owner(); }
 
+// A state's request is part of the event that it is handling, so it goes ahead of the events that wait.
 void Context::go(StateRef state, Reenter reenter, Site site) {
   Message message = core_->request(Message::Type::go, state, state_, site);
   message.reenter = reenter;
-  core_->submit(std::move(message));
+  core_->submit(std::move(message), true);
 }
 
 void Context::push(StateRef state, Site site) {
-  core_->submit(core_->request(Message::Type::push, state, state_, site));
+  core_->submit(core_->request(Message::Type::push, state, state_, site), true);
 }
 
-void Context::pop(Site site) { core_->submit(core_->request(Message::Type::pop, StateId{}, state_, site)); }
+void Context::pop(Site site) {
+  core_->submit(core_->request(Message::Type::pop, StateId{}, state_, site), true);
+}
 
 void Context::raise(EventRef event, Payload payload) {
   core_->submit(core_->event_message(event, std::move(payload)), true);

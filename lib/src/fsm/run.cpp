@@ -132,13 +132,15 @@ bool Core::step_once() {
     if (!memory_.deferred.empty()) recall_deferred();
   }
   if (memory_.raised.empty() && memory_.queued.empty()) return false;
+  if (memory_.raised.empty()) memory_.cycle_cut = false;
   Message next = take_first(memory_.raised.empty() ? memory_.queued : memory_.raised);
   handle(next);
   return true;
 }
 
 void Core::drain() {
-  const std::size_t limit = max_steps + memory_.queued.size() + memory_.deferred.size();
+  // Each event that is waiting already may set off a few steps of its own.
+  const std::size_t limit = max_steps + 64 * (memory_.queued.size() + memory_.deferred.size());
   std::vector<StateId> visited;
   for (std::size_t steps = 0; running() && !held() && step_once(); ++steps) {
     if (steps + 64 > limit && std::ranges::count(visited, current_.to) == 0) visited.push_back(current_.to);
