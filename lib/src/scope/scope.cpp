@@ -34,7 +34,9 @@ Scope::Scope(ScopeOptions options) : recording_(random_id()) {
   hub_ = std::make_shared<detail::Hub>(std::move(options));
 #ifndef STATESCOPE_DISABLED
   const ScopeOptions& given = hub_->options();
-  if (auto address = link::parse_address(given.url)) {
+  if (given.url == "off") {
+    hub_->log("the URL is \"off\", so nothing is recorded", false);
+  } else if (auto address = link::parse_address(given.url)) {
     link_ = std::make_shared<detail::Link>(*hub_, std::move(*address), recording_);
     if (given.wait_for_breakpoints.count() > 0) {
       link_->wait_for_welcome(given.wait_for_breakpoints);
