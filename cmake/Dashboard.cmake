@@ -6,7 +6,6 @@ file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web}/src/* ${web}/public/* ${P
 list(FILTER web_sources EXCLUDE REGEX "/src/gen/")
 file(GLOB web_settings ${web}/*.json ${web}/*.ts ${web}/*.html)
 
-if(EXISTS ${web}/package-lock.json)
 add_custom_command(
   OUTPUT ${web}/node_modules/.package-lock.json
   COMMAND ${STATESCOPE_NPM} ci --no-audit --no-fund --loglevel=error
@@ -19,12 +18,10 @@ add_custom_command(
   DEPENDS ${web}/node_modules/.package-lock.json ${web_sources} ${web_settings}
   WORKING_DIRECTORY ${web}
   COMMENT "Building the dashboard")
-set(dashboard ${web}/dist/index.html)
-endif()
 add_custom_command(
   OUTPUT ${PROJECT_BINARY_DIR}/assets.cpp
   COMMAND node ${PROJECT_SOURCE_DIR}/cmake/embed.mjs ${web}/dist ${PROJECT_BINARY_DIR}/assets.cpp
-  DEPENDS ${dashboard} ${PROJECT_SOURCE_DIR}/cmake/embed.mjs
+  DEPENDS ${web}/dist/index.html ${PROJECT_SOURCE_DIR}/cmake/embed.mjs
   COMMENT "Embedding the dashboard")
 
 statescope_library(statescope_assets SOURCES ${PROJECT_BINARY_DIR}/assets.cpp)

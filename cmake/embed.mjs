@@ -1,5 +1,5 @@
 // Writes the files of a folder as a C++ table: node embed.mjs FOLDER OUTPUT.cpp
-import { existsSync, readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 
 const [folder, output] = process.argv.slice(2);
@@ -10,7 +10,7 @@ function literal(bytes) {
   return `std::string_view("${escaped}", ${bytes.length})`;
 }
 
-const rows = (existsSync(folder) ? readdirSync(folder, { recursive: true }) : [])
+const rows = readdirSync(folder, { recursive: true })
   .filter((name) => statSync(join(folder, name)).isFile())
   .sort()
   .map((name) => `Asset{"/${name.replaceAll("\\", "/")}", ${literal(readFileSync(join(folder, name)))}},`);

@@ -1,8 +1,6 @@
 add_custom_target(examples)
 
 foreach(game traffic_light worker player grid_object enemy arena crowd)
-  statescope_add_parts(${game})
-  if(TARGET ${game})
-    add_dependencies(examples ${game})
-  endif()
+  add_subdirectory(${game})
+  add_dependencies(examples ${game})
 endforeach()

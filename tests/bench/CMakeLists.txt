@@ -1,5 +1,6 @@
-# The programs of scripts/bench. They are optimised, and no test runs them.
+# The programs of scripts/bench. Only the target `benchmarks` builds them.
 add_custom_target(benchmarks)
+add_dependencies(benchmarks statescope examples)
 
 function(statescope_benchmark name)
   cmake_parse_arguments(arg "" "" "SOURCES;LINK" ${ARGN})
@@ -7,7 +8,7 @@ function(statescope_benchmark name)
   if(NOT sources)
     return()
   endif()
-  add_executable(${name} ${sources})
+  add_executable(${name} EXCLUDE_FROM_ALL ${sources})
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LINK})
   add_dependencies(benchmarks ${name})

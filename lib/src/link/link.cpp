@@ -41,7 +41,13 @@ Link::~Link() { finish(); }
 
 void Link::wait_for_welcome(std::chrono::milliseconds limit) {
   std::unique_lock lock(mutex_);
-  welcomed_.wait_for(lock, limit, [this] { return connected(); });
+  welcomed_.wait_for(lock, limit, [this] { return first_attempt_over_; });
+}
+
+void Link::end_first_attempt() {
+  const std::lock_guard lock(mutex_);
+  first_attempt_over_ = true;
+  welcomed_.notify_all();
 }
 
 bool Link::finish() {
@@ -111,6 +117,7 @@ void Link::on_closed(std::string_view why, bool refused) {
   if (std::exchange(last_complaint_, complaint) != complaint) {
     hub_.log(complaint, refused || hub_.options().wait_when_full > 0ms);
   }
+  end_first_attempt();
   if (connected_.exchange(false)) hub_.inbox().disconnect();
   const bool was_streaming = std::exchange(phase_, Phase::waiting) == Phase::streaming;
   // A game that quits tries once more, and is not held up by a server that is gone.
@@ -154,11 +161,8 @@ void Link::take(link::ServerMessage message) {
     hub_.trace().acknowledge(sent_);
     inbox.connect();
     if (controllable) inbox.set_breakpoints(std::move(welcome->breakpoints));
-    {
-      const std::lock_guard lock(mutex_);
-      connected_ = true;
-    }
-    welcomed_.notify_all();
+    connected_ = true;
+    end_first_attempt();
     hub_.log("connected to " + address_.host + ":" + address_.port, false);
     on_wake();
   } else if (const auto* ack = std::get_if<link::Ack>(&message)) {

@@ -24,7 +24,7 @@ class Link final : link::Socket::Listener {
   ~Link();
 
   [[nodiscard]] bool connected() const noexcept { return connected_.load(); }
-  // Returns when the server has said Welcome, or the time is up.
+  // Returns when the server has said Welcome, it turns out not to be there, or the time is up.
   void wait_for_welcome(std::chrono::milliseconds limit);
 
   // Sends the rest within the scope's time limits, and ends the thread. True if the server took it all.
@@ -48,6 +48,7 @@ class Link final : link::Socket::Listener {
   void on_closed(std::string_view why, bool refused) override;
   void on_wake() override;
 
+  void end_first_attempt();
   void take(link::ServerMessage message);
   void collect();
   void fill_queue();
@@ -62,6 +63,7 @@ class Link final : link::Socket::Listener {
 
   std::mutex mutex_;
   std::condition_variable welcomed_;
+  bool first_attempt_over_ = false;
   std::atomic<bool> connected_{false};
   std::atomic<bool> finish_asked_{false};
   bool finished_whole_ = false;
