@@ -7,6 +7,7 @@ build_packages=(
   g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
   libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev
 )
+# shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
 
 die() {
@@ -48,8 +49,6 @@ install_build_tools() {
   command -v npm >/dev/null || node=(nodejs npm)
   install_packages "${build_packages[@]}" "${node[@]}" "$@"
 }
-
-install_test_tools() { install_build_tools "${test_packages[@]}" "$@"; }
 
 # need_node MAJOR
 need_node() {

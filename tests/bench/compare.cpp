@@ -1,58 +1,13 @@
 // Runs Statescope beside its peers, and prints ours, theirs and the ratio for each target.
-#include <boost/asio/ip/tcp.hpp>
-
 #include <algorithm>
-#include <chrono>
-#include <cmath>
-#include <functional>
+#include <cstdlib>
 #include <iostream>
-#include <map>
-#include <random>
-#include <set>
-#include <thread>
 
 #include "tests/bench/recorders.hpp"
+#include "tests/bench/table.hpp"
 
 namespace bench {
 namespace {
-
-constexpr double unmeasured = std::numeric_limits<double>::quiet_NaN();
-
-struct Options {
-  bool json = false;
-  // One short run of each, to see that all works.
-  bool quick = false;
-  std::set<std::string> parts;
-
-  [[nodiscard]] bool wants(const char* part) const { return parts.empty() || parts.contains(part); }
-};
-
-// A ratio is how many times better ours is, so a target is met when the ratio reaches it.
-struct Row {
-  std::string name;
-  std::string unit;
-  double ours = unmeasured;
-  std::string peer{};
-  double theirs = unmeasured;
-  double target = unmeasured;
-};
-
-void print(const Row& row, const Options& options) {
-  const double ratio = row.unit == "M/s" ? row.ours / row.theirs : row.theirs / row.ours;
-  const auto text = [&](double number) {
-    std::array<char, 32> digits{};
-    std::snprintf(digits.data(), digits.size(), number < 1000 ? "%.3g" : "%.0f", number);
-    return std::string(std::isnan(number) ? (options.json ? "null" : "-") : digits.data());
-  };
-  const bool judged = !std::isnan(ratio) && !std::isnan(row.target);
-  const char* verdict = judged ? (ratio >= row.target ? "met" : "missed") : "";
-  std::printf(options.json ? R"({"name":"%s","ours":%s,"unit":"%s","peer":"%s","theirs":%s,"ratio":%s,"target":%s,"verdict":"%s"})"
-                             "\n"
-                           : "%-52s %8s %-4s %-16s %8s %7s %7s  %s\n",
-              row.name.c_str(), text(row.ours).c_str(), row.unit.c_str(), row.peer.c_str(), text(row.theirs).c_str(),
-              text(ratio).c_str(), text(row.target).c_str(), verdict);
-  std::fflush(stdout);
-}
 
 using Runs = std::vector<Measure>;
 
@@ -88,29 +43,34 @@ double compare_recorders(const Options& options) {
                         double Measure::* field, double tracy_target, double rows_target = unmeasured) {
     print({name, unit, median(ours, field), "Tracy", median(runs.tracy, field), tracy_target}, options);
     if (&ours == &runs.clocked) return;
-    print({name, unit, median(ours, field), "row per message", median(runs.rows, field), rows_target}, options);
+    print({name, unit, median(ours, field), "row per message", median(runs.rows, field), rows_target},
+          options);
   };
   const Contest flat = contest({}, rounds, true);
   rows("Game thread with dispatch, frame clock", "ns", flat, flat.ours, &Measure::game_thread_ns, 3);
   rows("Game thread with dispatch, a clock read each", "ns", flat, flat.clocked, &Measure::game_thread_ns, 1);
   rows("Flat out to a closed file", "M/s", flat, flat.ours, &Measure::millions_a_second, 4, 40);
-  rows("Flat out to a closed file, a clock read each", "M/s", flat, flat.clocked, &Measure::millions_a_second, 2);
+  rows("Flat out to a closed file, a clock read each", "M/s", flat, flat.clocked, &Measure::millions_a_second,
+       2);
   rows("CPU of both processes, flat out", "ns", flat, flat.ours, &Measure::all_cpu_ns, 5);
   rows("Server memory at 10 M", "MiB", flat, flat.ours, &Measure::server_mebibytes, 4);
   if (!options.quick) {
-    print({"Server memory at 100 M", "MiB", run_statescope({.transitions = 100'000'000}).server_mebibytes}, options);
+    print({"Server memory at 100 M", "MiB", run_statescope({.transitions = 100'000'000}).server_mebibytes},
+          options);
   }
   const Contest sweep = contest({.sweep = true}, options.quick ? 1 : 3, false);
   rows("Disk, sweep, flat out", "B", sweep, sweep.ours, &Measure::disk_bytes, 2);
-  const Contest paced = contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true},
-                                options.quick ? 1 : 3, false);
+  const Contest paced =
+      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true},
+              options.quick ? 1 : 3, false);
   rows("CPU off the game thread, 60 Hz", "ns", paced, paced.ours, &Measure::other_threads_ns, 2);
   rows("Disk, sweep, 60 Hz", "B", paced, paced.ours, &Measure::disk_bytes, 2);
   return median(flat.tracy, &Measure::game_thread_ns);
 }
 
 // The rows of a program that prints {"name": ..., FIELD: ...} on each line.
-std::vector<std::pair<std::string, double>> timings(std::vector<std::string> command, const std::string& field) {
+std::vector<std::pair<std::string, double>> timings(std::vector<std::string> command,
+                                                    const std::string& field) {
   Process process(std::move(command));
   std::vector<std::pair<std::string, double>> all;
   for (std::string line = process.line(); !line.empty(); line = process.line()) {
@@ -123,7 +83,8 @@ std::vector<std::pair<std::string, double>> timings(std::vector<std::string> com
 void compare_dispatch(const Options& options, double tracy_ns) {
   const Server server;
   const auto all = timings({program("bench_dispatch")}, "ns");
-  const auto msm = std::ranges::find_if(all, [](const auto& row) { return row.first.find("MSM") != std::string::npos; });
+  const auto msm =
+      std::ranges::find_if(all, [](const auto& row) { return row.first.find("MSM") != std::string::npos; });
   for (const auto& [name, ns] : all) {
     if (name == msm->first) continue;
     print({"Dispatch: " + name, "ns", ns, "Boost.MSM", msm->second}, options);
@@ -133,35 +94,28 @@ void compare_dispatch(const Options& options, double tracy_ns) {
   }
 }
 
-void compare_queries(const Options& options) {
+// `name` is a program that builds a recording and times what it does with it.
+void compare_on_recordings(const Options& options, const std::string& name) {
   for (const std::string millions : {"10", "100"}) {
-    const auto all = timings({program("bench_query"), "--transitions", millions + "000000"}, "ms");
-    for (const auto& [name, ms] : all) print({"Query, " + millions + " M: " + name, "ms", ms}, options);
+    Process process({program(name), "--transitions", millions + "000000"});
+    std::string last;
+    for (std::string line = process.line(); !line.empty(); line = process.line()) {
+      Row row{millions + " M: " + text_in(line, "name"), "ms", number_in(line, "ms")};
+      if (line.find("scan_ms") != std::string::npos) {
+        row.peer = "a plain scan";
+        row.theirs = number_in(line, "scan_ms");
+        if (millions == "100") row.target = row.name.find("history") == std::string::npos ? 50 : 30;
+      }
+      print(row, options);
+      last = line;
+    }
+    process.wait();
+    if (last.find("peak_mib") != std::string::npos) {
+      print({millions + " M: peak memory", "MiB", number_in(last, "peak_mib")}, options);
+    }
+    if (name == "bench_query") time_queries_from_outside(options, millions);
     if (options.quick) break;
   }
-}
-
-void time_commands(const Options& options) {
-  const Server server;
-  const Process game({program("traffic_light")});
-  Process({program("statescope"), "wait", "north", "Green"}).wait();
-  std::minstd_rand random;
-  std::vector<double> times(options.quick ? 100 : 1000);
-  for (std::size_t i = 0; i < times.size(); ++i) {
-    // At any point of the frame.
-    std::this_thread::sleep_for(std::chrono::microseconds(random() % 16'667));
-    const std::string body = std::string(R"({"machine":"north","state":")") + (i % 2 == 0 ? "Red" : "Green") + "\"}";
-    const auto start = std::chrono::steady_clock::now();
-    boost::asio::ip::tcp::iostream http("127.0.0.1", server.port);
-    http << "POST /api/v1/force HTTP/1.1\r\nHost: 127.0.0.1:" << server.port
-         << "\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: " << body.size() << "\r\n\r\n"
-         << body << std::flush;
-    const std::string reply(std::istreambuf_iterator<char>(http), {});
-    times[i] = std::chrono::duration<double, std::milli>(std::chrono::steady_clock::now() - start).count();
-    if (reply.find(R"("taken":true)") == std::string::npos) throw std::runtime_error("not forced: " + reply);
-  }
-  std::ranges::sort(times);
-  print({"Command to outcome over HTTP, 60 Hz, p99", "ms", times[times.size() * 99 / 100], "1.5 frames", 25, 1}, options);
 }
 
 }  // namespace
@@ -174,10 +128,12 @@ int main(int argc, char** argv) try {
       options.json = true;
     } else if (argument == "--quick") {
       options.quick = true;
-    } else if (std::set<std::string>{"record", "dispatch", "query", "command"}.contains(argument)) {
+    } else if (std::set<std::string>{"record", "dispatch", "query", "analysis", "command"}.contains(
+                   argument)) {
       options.parts.insert(argument);
     } else {
-      std::cerr << "usage: scripts/bench [--json] [--quick] [record] [dispatch] [query] [command]\n";
+      std::cerr
+          << "usage: scripts/bench [--json] [--quick] [record] [dispatch] [query] [analysis] [command]\n";
       return 2;
     }
   }
@@ -186,7 +142,7 @@ int main(int argc, char** argv) try {
   setenv("SPDLOG_LEVEL", "warn", 1);
   if (!bench::has_tracy()) std::cerr << "Tracy is left out: docs/performance.md says how to add it.\n";
   if (!options.json) {
-    std::printf("%-52s %8s %-4s %-16s %8s %7s %7s\n", "", "ours", "", "peer", "theirs", "ratio", "target");
+    std::printf("%-60s %8s %-4s %-16s %8s %7s %7s\n", "", "ours", "", "peer", "theirs", "ratio", "target");
   }
   double tracy_ns = bench::unmeasured;
   if (options.wants("record")) {
@@ -195,7 +151,8 @@ int main(int argc, char** argv) try {
     tracy_ns = bench::run_tracy({}).game_thread_ns;
   }
   if (options.wants("dispatch")) bench::compare_dispatch(options, tracy_ns);
-  if (options.wants("query")) bench::compare_queries(options);
+  if (options.wants("query")) bench::compare_on_recordings(options, "bench_query");
+  if (options.wants("analysis")) bench::compare_on_recordings(options, "bench_analysis");
   if (options.wants("command")) bench::time_commands(options);
 } catch (const std::exception& error) {
   std::cerr << "bench: " << error.what() << '\n';

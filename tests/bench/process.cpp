@@ -23,7 +23,9 @@ google::protobuf::Value field_of(const std::string& json, const std::string& fie
   return object.fields().at(field);
 }
 
-double seconds(const timeval& time) { return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6; }
+double seconds(const timeval& time) {
+  return static_cast<double>(time.tv_sec) + static_cast<double>(time.tv_usec) / 1e6;
+}
 
 }  // namespace
 
@@ -53,7 +55,8 @@ Process::~Process() {
 
 std::string Process::line() {
   std::string text;
-  for (int c = std::fgetc(output_); c != EOF && c != '\n'; c = std::fgetc(output_)) text += static_cast<char>(c);
+  for (int c = std::fgetc(output_); c != EOF && c != '\n'; c = std::fgetc(output_))
+    text += static_cast<char>(c);
   return text;
 }
 
@@ -69,7 +72,9 @@ Process::Usage Process::wait() {
   return {seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024};
 }
 
-double number_in(const std::string& json, const std::string& field) { return field_of(json, field).number_value(); }
+double number_in(const std::string& json, const std::string& field) {
+  return field_of(json, field).number_value();
+}
 
 std::string text_in(const std::string& json, const std::string& field) {
   const google::protobuf::Value value = field_of(json, field);

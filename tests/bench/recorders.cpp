@@ -13,9 +13,10 @@ namespace {
 namespace fs = std::filesystem;
 
 std::vector<std::string> with_flags(std::vector<std::string> command, const crowd::Settings& settings) {
-  command.insert(command.end(), {"--machines", std::to_string(settings.machines), "--transitions",
-                                 std::to_string(settings.transitions), "--order", settings.sweep ? "sweep" : "random",
-                                 "--seed", std::to_string(settings.seed)});
+  command.insert(
+      command.end(),
+      {"--machines", std::to_string(settings.machines), "--transitions", std::to_string(settings.transitions),
+       "--order", settings.sweep ? "sweep" : "random", "--seed", std::to_string(settings.seed)});
   if (settings.rate != 0) command.insert(command.end(), {"--rate", std::to_string(settings.rate)});
   return command;
 }
@@ -49,7 +50,8 @@ void check_recording(const fs::path& folder, const crowd::Settings& settings) {
     if (entry.path().extension() == ".statescope") file = entry.path();
   }
   const std::string info = Process({program("statescope"), "ls", "-r", file, "--json"}).line();
-  if (number_in(info, "transitions") != static_cast<double>(settings.transitions) || number_in(info, "dropped") != 0) {
+  if (number_in(info, "transitions") != static_cast<double>(settings.transitions) ||
+      number_in(info, "dropped") != 0) {
     throw std::runtime_error("the recording lacks transitions: " + info);
   }
   Process machines({program("statescope"), "machines", "-r", file, "--json"});
@@ -98,7 +100,8 @@ Measure run_rows(const crowd::Settings& settings) {
   const Scratch folder;
   Process server({program("bench_rows"), "--serve", folder.path / "rows.db"});
   const std::string report = play({program("bench_rows"), "--port", server.line()}, settings);
-  if (server.line() != std::to_string(settings.transitions)) throw std::runtime_error("the baseline lost rows");
+  if (server.line() != std::to_string(settings.transitions))
+    throw std::runtime_error("the baseline lost rows");
   return measure(report, server.wait(), folder.path);
 }
 

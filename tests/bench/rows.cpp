@@ -32,7 +32,9 @@ void serve(const std::string& file) {
   sqlite3* db = nullptr;
   sqlite3_open(file.c_str(), &db);
   const auto execute = [&](const char* sql) { sqlite3_exec(db, sql, nullptr, nullptr, nullptr); };
-  execute("PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; CREATE TABLE transitions(frame, machine, state); BEGIN");
+  execute(
+      "PRAGMA journal_mode=WAL; PRAGMA synchronous=NORMAL; CREATE TABLE transitions(frame, machine, state); "
+      "BEGIN");
   sqlite3_stmt* insert = nullptr;
   sqlite3_prepare_v2(db, "INSERT INTO transitions VALUES (?, ?, ?)", -1, &insert, nullptr);
 

@@ -16,7 +16,9 @@ class TableGame {
     }
   }
 
-  crowd::State send(crowd::Cue cue) { return states[cue.machine()] = next_[states[cue.machine()]][cue.event()]; }
+  crowd::State send(crowd::Cue cue) {
+    return states[cue.machine()] = next_[states[cue.machine()]][cue.event()];
+  }
 
   std::vector<crowd::State> states;
 

@@ -5,7 +5,8 @@
 #include "tests/bench/table_game.hpp"
 
 #if !defined(TRACY_ONLY_LOCALHOST) || !defined(TRACY_NO_BROADCAST)
-#error "Tracy must be built with TRACY_ONLY_LOCALHOST and TRACY_NO_BROADCAST, or it opens itself to the network"
+#error \
+    "Tracy must be built with TRACY_ONLY_LOCALHOST and TRACY_NO_BROADCAST, or it opens itself to the network"
 #endif
 
 int main(int argc, char** argv) {
@@ -23,7 +24,8 @@ int main(int argc, char** argv) {
     return true;
   });
   tracy::GetProfiler().RequestShutdown();
-  while (!tracy::GetProfiler().HasShutdownFinished()) std::this_thread::sleep_for(std::chrono::milliseconds(1));
+  while (!tracy::GetProfiler().HasShutdownFinished())
+    std::this_thread::sleep_for(std::chrono::milliseconds(1));
   run.report();
   return game.states == script.last ? 0 : 1;
 }
