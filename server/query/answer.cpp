@@ -1,6 +1,5 @@
 #include "server/query/answer.hpp"
 
-#include "model/limits.hpp"
 #include "server/query/queries.hpp"
 
 namespace statescope::query {
@@ -38,11 +37,7 @@ void dispatch(const Reader& reader, const pb::Request& request, pb::Reply& reply
 
 pb::Reply answer(const store::View& view, const pb::Request& request, const std::stop_token& stop) {
   pb::Reply reply;
-  try {
-    dispatch(Reader(view, stop), request, reply);
-  } catch (const model::Malformed& fault) {
-    throw Error::bad_file(std::string("the recording is damaged: ") + fault.what());
-  }
+  blaming_the_file([&] { dispatch(Reader(view, stop), request, reply); });
   return reply;
 }
 

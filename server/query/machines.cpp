@@ -182,7 +182,7 @@ void machines(const Reader& reader, const pb::MachinesRequest& request, pb::Mach
   // A lone name that the recording has never had is a mistake. A list may be pins from another run.
   if (all.empty() && request.machines_size() == 1 && !request.machines(0).empty() &&
       !model::is_glob(request.machines(0))) {
-    static_cast<void>(resolve_machines(reader.view, request.machines(0)));
+    static_cast<void>(resolve_machines(reader.view, request.machines(0), reader.view.end(), reader.stop));
   }
 
   for (const Listed& listed : sorted_page(reader.catalog, states, request, limit, all)) {

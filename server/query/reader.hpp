@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "model/limits.hpp"
 #include "server/error.hpp"
 #include "server/store/view.hpp"
 
@@ -43,16 +44,17 @@ struct Period {
 // Lasts for one query.
 class Reader {
  public:
-  Reader(const store::View& of, std::stop_token stop)
-      : view(of), catalog(of.catalog()), identity(of.identity()), stop_(std::move(stop)) {}
+  Reader(const store::View& of, std::stop_token token)
+      : view(of), catalog(of.catalog()), identity(of.identity()), stop(std::move(token)) {}
 
   const store::View& view;
   const model::Catalog& catalog;
   const std::string identity;
+  const std::stop_token stop;
 
   // Every loop over blocks calls this.
   void check_stop() const {
-    if (stop_.stop_requested()) throw Cancelled();
+    if (stop.stop_requested()) throw Cancelled();
   }
 
   [[nodiscard]] Period period(const pb::Range& range) const;
@@ -71,8 +73,6 @@ class Reader {
  private:
   [[nodiscard]] store::Place before_teardown() const;
   [[nodiscard]] store::Place after_record(Position position) const;
-
-  std::stop_token stop_;
 };
 
 // Throws Error above `most`.
@@ -80,6 +80,17 @@ void expect_at_most(std::uint32_t asked, std::uint32_t most, const char* field);
 // `asked`, or `usual` for 0, within the same limit.
 [[nodiscard]] std::uint32_t limited(std::uint32_t asked, std::uint32_t usual, std::uint32_t most,
                                     const char* field);
+
+// Runs a query. Records that break the protocol can only have come from a damaged file.
+template <class Query>
+void blaming_the_file(Query&& query) {
+  try {
+    query();
+  } catch (const model::Malformed& fault) {
+    throw Error::bad_file(std::string("the recording is damaged (") + fault.what() +
+                          "); get another copy of it");
+  }
+}
 
 void fill_gap(const store::Gap& gap, pb::Gap& out);
 

@@ -11,10 +11,12 @@ namespace {
 
 std::string in_quotes(std::string_view name) { return '"' + model::repaired(name) + '"'; }
 
-[[noreturn]] void no_such_machine(const store::View& view, std::string_view pattern) {
+[[noreturn]] void no_such_machine(const store::View& view, std::string_view pattern,
+                                  const std::stop_token& stop) {
   model::Nearest nearest(pattern);
   bool begins_later = false;
   view.each_life([&](const store::Life& life) {
+    if (stop.stop_requested()) throw Cancelled();
     nearest.consider(life.name);
     begins_later = model::machine_matches(pattern, life.id, life.name);
     return !begins_later;
@@ -40,16 +42,17 @@ template <class Names>
 }  // namespace
 
 std::vector<Target> resolve_machines(const store::View& view, std::string_view pattern) {
-  return resolve_machines(view, pattern, view.end());
+  return resolve_machines(view, pattern, view.end(), {});
 }
 
 std::vector<Target> resolve_machines(const store::View& view, std::string_view pattern,
-                                     model::Position position) {
+                                     model::Position position, const std::stop_token& stop) {
   if (pattern.empty()) throw Error::invalid("name a machine: a name, \"#id\" or a glob");
   std::vector<Target> live;
   std::vector<Target> ended;
   const bool several = model::is_glob(pattern);
   const auto consider = [&](const store::Life& life) {
+    if (stop.stop_requested()) throw Cancelled();
     // One that began in a gap is there from the gap's end, with no record of its own.
     const bool begun =
         life.first < position || (life.first == position && view.states_before(position).live(life.slot));
@@ -64,7 +67,7 @@ std::vector<Target> resolve_machines(const store::View& view, std::string_view p
   } else if (const auto life = view.life(id)) {
     consider(*life);
   }
-  if (live.empty() && ended.empty()) no_such_machine(view, pattern);
+  if (live.empty() && ended.empty()) no_such_machine(view, pattern, stop);
   std::ranges::sort(live, {}, &Target::id);
   return live.empty() ? ended : live;
 }

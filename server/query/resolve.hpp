@@ -3,6 +3,7 @@
 #pragma once
 
 #include <span>
+#include <stop_token>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -33,7 +34,7 @@ struct Target {
 
 // The same as it was just before `position`, where `live` tells of that moment.
 [[nodiscard]] std::vector<Target> resolve_machines(const store::View& view, std::string_view pattern,
-                                                   model::Position position);
+                                                   model::Position position, const std::stop_token& stop);
 
 // Every chart of that name, or the one with that "#id"; for no name, all.
 [[nodiscard]] std::vector<ChartId> resolve_charts(const model::Catalog& catalog, std::string_view name);

@@ -92,7 +92,8 @@ void Search::choose_machines(const std::string& pattern) {
       if (model::glob_matches(pattern, life.name)) lives.push_back(life);
       return lives.size() <= most_lives;
     });
-  } else if (auto life = reader_.view.life(resolve_machines(reader_.view, pattern).front().id)) {
+  } else if (auto life = reader_.view.life(
+                 resolve_machines(reader_.view, pattern, reader_.view.end(), reader_.stop).front().id)) {
     lives.push_back(std::move(*life));
   }
   if (lives.size() > most_lives) {
@@ -152,7 +153,8 @@ const Row* Search::row(const Excerpt& excerpt, std::uint32_t index) {
     return number < stamps.size() && index < stamps[number].end &&
            (number == 0 || index >= stamps[number - 1].end);
   };
-  if (!holds_index(stamp_) && !holds_index(++stamp_)) stamp_ = &records.stamp_of(index) - stamps.data();
+  if (!holds_index(stamp_))
+    stamp_ = holds_index(stamp_ + 1) ? stamp_ + 1 : &records.stamp_of(index) - stamps.data();
   row_.time = row_.until = stamps[stamp_].time;
   row_.frame = stamps[stamp_].frame;
   row_.wall = stamps[stamp_].wall + Micros(records.wall_offsets.empty() ? 0 : records.wall_offsets[index]);
@@ -176,72 +178,6 @@ Row Search::row(const store::Gap& gap) const {
           .detail = &no_detail,
           .count = gap.end - gap.first,
           .until = gap.end_time};
-}
-
-void scan(const store::View& view, const pb::Match& match, const pb::Range& range,
-          const std::stop_token& stop, const RowVisitor& visit) {
-  const Reader reader(view, stop);
-  Search search(reader, match);
-  const std::uint8_t* const wanted = search.steps().data();
-  Walk walk = search.walk(reader.period(range).window, Direction::forward);
-  while (const Excerpt* excerpt = walk.next()) {
-    const auto visit_record = [&](std::uint32_t index) {
-      const Row* const row =
-          wanted[excerpt->records->steps[index]] != 0 ? search.row(*excerpt, index) : nullptr;
-      return row == nullptr || visit(*row);
-    };
-    if (!(excerpt->gap ? visit(search.row(*excerpt->gap)) : excerpt->each(Direction::forward, visit_record)))
-      return;
-  }
-}
-
-void fill_value(std::string_view message, pb::Value& value) {
-  if (!value.ParseFromArray(message.data(), static_cast<int>(message.size()))) value.Clear();
-}
-
-void fill_record(const model::Catalog& catalog, const Row& row, pb::Record& record) {
-  const Step& step = *row.step;
-  const model::Detail& detail = *row.detail;
-  const model::ChartDef& chart = catalog.chart(step.chart);
-  // Most are empty, and protobuf would allocate even for those.
-  const auto set = [&](std::string* (pb::Record::*field)(), std::string_view text) {
-    if (!text.empty()) *(record.*field)() = text;
-  };
-  record.Clear();
-  record.set_position(row.position);
-  record.set_time(to_seconds(row.time));
-  record.set_frame(row.frame);
-  record.set_wall(to_seconds(row.wall));
-  record.set_machine_id(raw(row.machine_id));
-  set(&pb::Record::mutable_machine, row.machine);
-  set(&pb::Record::mutable_chart, row.chart);
-  record.set_kind(static_cast<pb::Kind>(step.kind));
-  set(&pb::Record::mutable_from, row.from);
-  set(&pb::Record::mutable_to, row.to);
-  set(&pb::Record::mutable_event, row.event);
-  record.set_reason(static_cast<pb::Reason>(step.reason));
-  set(&pb::Record::mutable_by, detail.by);
-  record.set_cause(static_cast<pb::Cause>(step.cause));
-  record.set_edge(raw(step.edge));
-  set(&pb::Record::mutable_file, step.file);
-  record.set_line(step.line);
-  for (const GuardResult& result : step.guards) {
-    const EdgeDef& edge = chart.edge(result.edge);
-    pb::Record::Guard& guard = *record.add_guards();
-    guard.set_name(edge.guard);
-    if (!edge.to.empty()) guard.set_to(std::string(chart.path(edge.to.front())));
-    guard.set_passed(result.passed);
-  }
-  for (const model::Detail::Bid& offer : detail.bids) {
-    pb::Record::Bid& bid = *record.add_bids();
-    if (raw(offer.state) <= chart.states.size()) bid.set_state(std::string(chart.path(offer.state)));
-    bid.set_bid(offer.bid);
-  }
-  if (!detail.value.empty()) fill_value(detail.value, *record.mutable_value());
-  set(&pb::Record::mutable_text, step.kind == Kind::value ? catalog.value(step.value).name : detail.text);
-  record.set_count(row.count);
-  record.set_until(to_seconds(row.until));
-  record.set_joined(step.joined);
 }
 
 }  // namespace statescope::query

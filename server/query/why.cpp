@@ -153,7 +153,8 @@ void tell_refusals(const Reader& reader, Window window, pb::WhyReply& reply) {
 
 void why(const Reader& reader, const pb::WhyRequest& request, pb::WhyReply& reply) {
   const store::Place place = reader.place(request.at());
-  const std::vector<Target> targets = resolve_machines(reader.view, request.machine(), place.position);
+  const std::vector<Target> targets =
+      resolve_machines(reader.view, request.machine(), place.position, reader.stop);
   if (targets.size() > 1) {
     throw Error::conflict('"' + request.machine() + "\" fits " + std::to_string(targets.size()) +
                           " machines; name one, such as \"" + targets.front().name + '"');

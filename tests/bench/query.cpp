@@ -278,6 +278,11 @@ void run(const fs::path& folder, std::uint64_t transitions) {
   const store::View view = store::open_file(file);
   time_states(view);
   time_history(view);
+  print("every row, as an export reads them", median_ms(1, [&](int) {
+          std::uint64_t rows = 0;
+          query::scan(view, {}, {}, {}, [&](const query::Row&) { return ++rows != 0; });
+          expect(rows == view.end(), "rows");
+        }));
   const double length = store::to_seconds(view.time());
   for (const auto& whole : {std::pair<std::string, Fill>{"40 lanes", fill_lanes},
                             {"population", fill_population},

@@ -216,8 +216,8 @@ TEST_P(Records, InspectShowsValuesThenAndWhatChanged) {
       Position head = fact.position;
       while (world.facts[head].step.joined) --head;
       std::map<std::string, double> earlier;
-      for (Position before = head; before-- > 0 && !world.facts[before].lost;) {
-        const Fact& other = world.facts[before];
+      for (Position before = head; before > 0 && !world.facts[before - 1].lost; --before) {
+        const Fact& other = world.facts[before - 1];
         if (other.machine != fact.machine || other.step.kind > Kind::refusal) continue;
         earlier = other.after->at(fact.machine).values;
         break;
