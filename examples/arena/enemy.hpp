@@ -66,7 +66,11 @@ struct Enemy {
 };
 
 inline auto feel(Mood mood) {
-  return [mood](Enemy& enemy) { enemy.mood = mood; };
+  return [mood](Enemy& enemy) {
+    enemy.mood = mood;
+    // A transition is recorded before its callbacks run, so it has the old mood.
+    enemy.machine.record_values();
+  };
 }
 
 // Tries to attack, and goes on trying for as long as the state lasts.
