@@ -57,6 +57,21 @@ TEST_F(Statechart, ADelayedEventOutlivesTheStateThatSentIt) {
   EXPECT_EQ(calls(), "-B +C");
 }
 
+TEST_F(Statechart, AHistoryTargetInOneRegionRunsNoDefaultEntryInAnother) {
+  chart.state("Top/P").parallel();
+  chart.state("Top/H").deep_history().initial("P/L/B");
+  state("Top/P/L/A").on("Go", "Top/H");
+  state("Top/P/L/B");
+  chart.state("Top/P/R/X").on_default_entry(note("default"));
+  chart.state("Top/P/R/X/First");
+  chart.state("Top/P/R/Y").on("Go", "X/Second");
+  chart.state("Top/P/R/X/Second");
+  start().force("Y");
+  machine->send("Go");
+  EXPECT_EQ(joined(machine->states()), "Top/P/L/B Top/P/R/X/Second");
+  EXPECT_EQ(calls(), "-Top/P/L/A +Top/P/L/B");
+}
+
 TEST_F(Statechart, PopLeadsBackThroughWhatWasPushed) {
   for (const char* path : {"Play/Walk", "Play/Run"}) state(path);
   state("Menu").on("Options", "Options").push();

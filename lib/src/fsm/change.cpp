@@ -59,15 +59,18 @@ void Core::plan_enters(Scratch& scratch) const {
   scratch.enters.clear();
   scratch.by_default.clear();
   for (const Transition& transition : scratch.transitions) {
-    const std::size_t before = scratch.enters.size();
+    const std::size_t enters_before = scratch.enters.size();
+    const std::size_t defaults_before = scratch.by_default.size();
     for (const StateId target : scratch.targets_of(transition)) add_descendants(target, scratch);
     for (const StateId target : scratch.targets_of(transition))
       add_ancestors(target, transition.domain, scratch);
     // A history target can lead deeper than the domain, whose own ancestors stay active.
-    scratch.enters.erase(
-        std::remove_if(scratch.enters.begin() + before, scratch.enters.end(),
-                       [&](StateId state) { return !tables().below(state, transition.domain); }),
-        scratch.enters.end());
+    const auto keep_within_domain = [&](std::vector<StateId>& states, std::size_t first) {
+      const auto outside = [&](StateId state) { return !tables().below(state, transition.domain); };
+      states.erase(std::remove_if(states.begin() + first, states.end(), outside), states.end());
+    };
+    keep_within_domain(scratch.enters, enters_before);
+    keep_within_domain(scratch.by_default, defaults_before);
   }
   if (scratch.enters.size() > 1)
     std::ranges::sort(scratch.enters, {}, [&](StateId state) { return tables()[state].order; });
