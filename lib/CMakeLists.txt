@@ -46,5 +46,7 @@ target_compile_definitions(statescope_lib INTERFACE $<$<BOOL:${STATESCOPE_DISABL
 # Their loops over columns need the vectoriser.
 if(NOT STATESCOPE_SANITIZE AND NOT MSVC)
   target_compile_options(statescope_model PRIVATE $<$<CONFIG:Release>:-O3>)
+  # Position-independent code would otherwise not inline a function that another file may call.
+  target_compile_options(statescope_fsm PRIVATE -fno-semantic-interposition)
   target_compile_options(statescope_trace PRIVATE $<$<CONFIG:Release>:-O3>)
 endif()

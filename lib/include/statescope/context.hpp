@@ -117,7 +117,7 @@ class Context {
   void after(Duration delay, Callback callback);
 
   [[nodiscard]] void* owner() const noexcept;
-  [[nodiscard]] detail::Core& core() const noexcept { return *core_; }
+  [[nodiscard]] detail::Core& core() const noexcept;
 
  private:
   detail::Core* core_;

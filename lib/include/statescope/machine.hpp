@@ -59,7 +59,7 @@ class BasicMachine {
           cells.at[std::size_t{leaf_} * cells.events + raw(event)].load(std::memory_order_relaxed);
       const auto to = static_cast<std::uint32_t>(cell);
       if (to != 0 && track_.try_write(StepId(cell >> 32U))) [[likely]] {
-        if ((to & detail::cell_has_callbacks) != 0) return hop(event, cell);
+        if ((to & detail::cell_has_callbacks) != 0) return hop(cells, event, cell);
         leaf_ = to;
         return {};
       }
@@ -115,18 +115,19 @@ class BasicMachine {
   BasicMachine(Scope& scope, const BasicChart& chart, void* owner, std::size_t owner_size,
                std::string_view name);
   void set_owner(void* owner, std::size_t owner_size) noexcept;
-  [[nodiscard]] void* owner_address() const noexcept;
-  [[nodiscard]] detail::Core& core() const noexcept { return *core_; }
+  [[nodiscard]] void* owner_address() const noexcept { return owner_; }
+  [[nodiscard]] detail::Core& core() const noexcept;
 
  private:
   friend class detail::Core;
-  Result hop(EventId event, std::uint64_t cell);
+  Result hop(const detail::Cells& cells, EventId event, std::uint64_t cell);
   Result send_slowly(EventId event);
   void release() noexcept;
 
   Track track_;
   const std::atomic<const detail::Cells*>* cells_ = nullptr;
   detail::Core* core_ = nullptr;
+  void* owner_ = nullptr;
   // The only active leaf, while the machine is idle with nothing pending; else 0, and the core knows.
   std::uint32_t leaf_ = 0;
 };

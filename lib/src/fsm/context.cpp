@@ -1,65 +1,80 @@
 #include <algorithm>
 #include <utility>
 
-#include "fsm/core.hpp"
+#include "fsm/hop.hpp"
 #include "statescope/state.hpp"
 
 namespace statescope {
 
+using detail::Hop;
 using detail::Message;
 
-StateId Context::from() const noexcept { return core_->current_.from; }
-
-StateId Context::to() const noexcept { return core_->current_.to; }
-
-std::string_view Context::path(StateId state) const noexcept {
-  return core_->tables()[core_->tables().find(StateRef(state))].path;
+detail::Core& Context::core() const noexcept {
+  Hop::tell_core();
+  return *core_;
 }
 
-bool Context::in(StateRef state) const { return core_->is_active(core_->fresh_tables().find(state, state_)); }
+StateId Context::from() const noexcept {
+  const Hop* hop = Hop::untold(core_);
+  return hop != nullptr ? hop->from : core_->current_.from;
+}
+
+StateId Context::to() const noexcept {
+  const Hop* hop = Hop::untold(core_);
+  return hop != nullptr ? hop->to : core_->current_.to;
+}
+
+std::string_view Context::path(StateId state) const noexcept {
+  return core().tables()[core().tables().find(StateRef(state))].path;
+}
+
+bool Context::in(StateRef state) const { return core().is_active(core().fresh_tables().find(state, state_)); }
 
 std::string_view Context::event() const noexcept {
-  return core_->tables().events[raw(core_->current_.event)];
+  return core().tables().events[raw(core().current_.event)];
 }
 
 const Payload& Context::payload() const noexcept {
   static const Payload none;
-  return core_->current_.payload == nullptr ? none : *core_->current_.payload;
+  return core().current_.payload == nullptr ? none : *core().current_.payload;
 }
 
-double Context::dt() const noexcept { return core_->dt_.seconds(); }
+double Context::dt() const noexcept { return core().dt_.seconds(); }
 
-void* Context::owner() const noexcept { return core_->owner(); }
+void* Context::owner() const noexcept {
+  const Hop* hop = Hop::untold(core_);
+  return hop != nullptr ? hop->owner : core_->owner();
+}
 
 // A state's request is part of the event that it is handling, so it goes ahead of the events that wait.
 void Context::go(StateRef state, Reenter reenter, Site site) {
-  Message message = core_->request(Message::Type::go, state, state_, site);
+  Message message = core().request(Message::Type::go, state, state_, site);
   message.reenter = reenter;
-  core_->submit(std::move(message), true);
+  core().submit(std::move(message), true);
 }
 
 void Context::push(StateRef state, Site site) {
-  core_->submit(core_->request(Message::Type::push, state, state_, site), true);
+  core().submit(core().request(Message::Type::push, state, state_, site), true);
 }
 
 void Context::pop(Site site) {
-  core_->submit(core_->request(Message::Type::pop, StateId{}, state_, site), true);
+  core().submit(core().request(Message::Type::pop, StateId{}, state_, site), true);
 }
 
 void Context::raise(EventRef event, Payload payload) {
-  core_->submit(core_->event_message(event, std::move(payload)), true);
+  core().submit(core().event_message(event, std::move(payload)), true);
 }
 
 void Context::send(EventRef event, Payload payload) {
-  core_->submit(core_->event_message(event, std::move(payload)));
+  core().submit(core().event_message(event, std::move(payload)));
 }
 
 void Context::send_after(Duration delay, EventRef event, Payload payload) {
-  core_->start_timer(delay, {.event = core_->learn(event), .payload = std::move(payload)});
+  core().start_timer(delay, {.event = core().learn(event), .payload = std::move(payload)});
 }
 
 void Context::after(Duration delay, Callback callback) {
-  core_->start_timer(delay,
+  core().start_timer(delay,
                      {.owner = state_, .callback = std::make_shared<const Callback>(std::move(callback))});
 }
 

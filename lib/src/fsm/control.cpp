@@ -1,8 +1,9 @@
-#include "fsm/core.hpp"
+#include "fsm/hop.hpp"
 
 namespace statescope::detail {
 
 Outcome Core::run(const Command& command) {
+  Hop::tell_core();
   if (depth_ != 0) return {Reason::declined, "Scope::poll was called from one of this machine's callbacks"};
   const Tables& chart = fresh_tables();
   if (command.verb == Verb::step) {
@@ -46,6 +47,7 @@ Outcome Core::run(const Command& command) {
 }
 
 void Core::resume() {
+  Hop::tell_core();
   if (depth_ != 0 || !running()) return;
   const Busy busy(*this);
   drain();

@@ -210,32 +210,15 @@ void Core::release() {
 }
 
 void Core::set_owner(void* owner, std::size_t size) noexcept {
-  owner_ = owner;
+  machine_->owner_ = owner;
   owner_size_ = size;
 }
 
 void Core::moved_to(BasicMachine& machine) noexcept {
   const std::uintptr_t offset =
-      reinterpret_cast<std::uintptr_t>(machine_) - reinterpret_cast<std::uintptr_t>(owner_);
-  if (offset < owner_size_) owner_ = reinterpret_cast<char*>(&machine) - offset;
+      reinterpret_cast<std::uintptr_t>(machine_) - reinterpret_cast<std::uintptr_t>(machine_->owner_);
+  machine.owner_ = offset < owner_size_ ? reinterpret_cast<char*>(&machine) - offset : machine_->owner_;
   machine_ = &machine;
-}
-
-// A cached edge between two sibling leaves, whose record is already written.
-Result Core::hop(EventId event, std::uint64_t cell) {
-  const StateId from{machine_->leaf_};
-  const StateId to{static_cast<std::uint32_t>(cell) & ~cell_has_callbacks};
-  const Busy busy(*this);
-  current_ = {.from = from, .to = to, .step = StepId(cell >> 32U), .event = event, .exiting = from};
-  memory_.active.pop_back();
-  if (!call(tables()[from].exit, from)) return {};
-  current_.exiting = root;
-  memory_.active.push_back({to, ++memory_.stays});
-  if (call(tables()[to].enter, to) && call(tables().transitioned, root) &&
-      !(memory_.queued.empty() && memory_.raised.empty())) {
-    drain();
-  }
-  return {};
 }
 
 }  // namespace statescope::detail

@@ -1,6 +1,7 @@
 // The engine: one machine's general path. Ordering and conflicts follow the W3C SCXML algorithm.
 //
 //   core.cpp       life, and the hand-over with the inline fast path
+//   hop.cpp        a cached edge with callbacks
 //   run.cpp        queues and run to completion
 //   select.cpp     which edges an event takes
 //   change.cpp     exits, actions and enters, and their records
@@ -81,7 +82,6 @@ class Core final : public Subject {
   void start();
   void stop(bool with_callbacks);
   void reset();
-  Result hop(EventId event, std::uint64_t cell);
   Result submit(Message message, bool raised = false);
   Result post(EventRef event, Payload payload);
   void update(Duration dt);
@@ -109,13 +109,14 @@ class Core final : public Subject {
   [[nodiscard]] StateId first_leaf() const noexcept;
   [[nodiscard]] bool running() const noexcept { return memory_.life == Memory::Life::running; }
   [[nodiscard]] BasicMachine& machine() const noexcept { return *machine_; }
-  [[nodiscard]] void* owner() const noexcept { return owner_; }
+  [[nodiscard]] void* owner() const noexcept { return released_ ? nullptr : machine_->owner_; }
   [[nodiscard]] StateObject& object(StateId state);
   // Null means that every state is on offer; else a client may force only those that it accepts.
   std::function<bool(StateId)> offers;
 
  private:
   friend class statescope::Context;
+  friend class Hop;
 
   // Holds the machine on the general path, and the core alive, while it lives.
   class Busy {
@@ -198,10 +199,8 @@ class Core final : public Subject {
   void advance(Duration dt);
   void pass(Hooks StateSpec::* hooks, const Payload* input);
 
-  // The first two cache lines serve a step with callbacks.
   BasicMachine* machine_;
   const Tables* tables_ = nullptr;
-  void* owner_ = nullptr;
   std::uint32_t depth_ = 0;
   // Counts starts and stops, so that a step notices when a callback has ended its life.
   std::uint32_t lives_ = 0;

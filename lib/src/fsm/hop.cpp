@@ -1,0 +1,53 @@
+#include "fsm/hop.hpp"
+
+namespace statescope {
+namespace detail {
+
+constinit thread_local Hop* Hop::untold_ = nullptr;
+
+void Hop::tell() {
+  untold_ = nullptr;
+  running = nullptr;
+  told_.emplace(core_);
+  life_ = core_.lives_;
+  core_.current_ = {.from = from, .to = to, .step = step_, .event = event_, .exiting = exited_ ? root : from};
+  if (!exited_) core_.memory_.active.pop_back();
+}
+
+bool Hop::call(const Hooks& hooks, StateId state) {
+  for (const Context::Callback& hook : hooks) {
+    Context context(core_, state);
+    hook(context);
+    if (told_ && core_.lives_ != life_) return false;
+  }
+  return true;
+}
+
+void Hop::run(const Tables& chart) {
+  running = &core_;
+  untold_ = this;
+  if (!call(chart[from].exit, from)) return;
+  exited_ = true;
+  if (told_) {
+    core_.current_.exiting = root;
+    core_.memory_.active.push_back({to, ++core_.memory_.stays});
+    if (!core_.memory_.timers.empty()) {
+      std::erase_if(core_.memory_.timers, [&](const Timer& timer) { return timer.owner == from; });
+    }
+  } else {
+    leaf_ = raw(to);
+  }
+  if (!call(chart[to].enter, to) || !call(chart.transitioned, root)) return;
+  if (told_) return core_.drain();
+  running = nullptr;
+  untold_ = nullptr;
+}
+
+}  // namespace detail
+
+Result BasicMachine::hop(const detail::Cells& cells, EventId event, std::uint64_t cell) {
+  detail::Hop(*core_, owner_, leaf_, event, cell).run(*static_cast<const detail::Edition&>(cells).tables);
+  return {};
+}
+
+}  // namespace statescope
