@@ -187,12 +187,16 @@ void why(const Reader& reader, const pb::WhyRequest& request, pb::WhyReply& repl
   fill_states(reader.catalog, states, life.slot, true, *reply.mutable_machine());
   tell_entries(reader, states, life.slot, reply);
 
-  // Refusals count from the latest entry; if a gap hides it, from its time.
+  // Refusals count from the latest entry; if a gap hides it, from that gap.
   Position since = 0;
   for (const pb::InspectReply& entry : reply.entries())
     since = std::max(since, entry.record().position() + 1);
-  for (const model::Leaf& leaf : states.leaves(life.slot))
-    since = std::max(since, reader.window_at(leaf.since).first);
+  for (const model::Leaf& leaf : states.leaves(life.slot)) {
+    const Window then = reader.window_at(leaf.since);
+    if (since > then.first) continue;
+    const auto gaps = reader.gaps({then.first, std::min(then.end + 1, position)});
+    since = gaps.empty() ? then.first : gaps.back().first;
+  }
   if (reply.machine().states().empty()) {
     const auto changes = [&](StepId step) { return is_change(reader.catalog.step(step).kind); };
     since = find_latest(reader, life.slot, {life.first, position}, changes).value_or(life.first);
