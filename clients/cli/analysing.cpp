@@ -46,7 +46,8 @@ std::vector<Hole> holes_in(const pb::ChartCoverage& chart) {
     if (edge.taken() == 0) holes.push_back({"transition", edge.label()});
     if (edge.guard().empty()) continue;
     if (edge.passed() == 0) holes.push_back({"guard passing", edge.label()});
-    if (edge.refused() == 0) holes.push_back({"guard refusing", edge.label()});
+    if (edge.refused() == 0 && (!edge.event().empty() || edge.has_after()))
+      holes.push_back({"guard refusing", edge.label()});
   }
   return holes;
 }

@@ -68,6 +68,13 @@ int play(const Options& options) {
     }
     chart.on_transition([&](Enemy& enemy, ss::Context& change) { truth->add(enemy, change); });
   }
+  if (settings.fault != crowd::Fault::none) {
+    if (settings.machines < 2) {
+      std::cerr << "crowd: --plant needs at least 2 machines\n";
+      return 2;
+    }
+    std::cout << "enemy/" << settings.victim() << '\n' << std::flush;
+  }
   crowd::Script script = crowd::write_script(settings);
 
   // At a game's pace nothing waits for the server but the last flush.
@@ -117,6 +124,13 @@ int main(int argc, char** argv) {
                  "Deal the machines out to this many threads, anew several times a frame")
       ->check(CLI::Range(1, 256));
   app.add_option("--truth", options.truth, "Write each transition, as the game saw it, to this CSV file");
+  app.add_option_function<std::string>(
+         "--plant",
+         [&](const std::string& fault) {
+           options.settings.fault = fault == "stuck" ? crowd::Fault::stuck : crowd::Fault::flapping;
+         },
+         "Give one machine this fault, and print its name")
+      ->check(CLI::IsMember({"stuck", "flapping"}));
   app.add_flag("--clock-each", options.clock_each, "Give each record its own wall time");
   app.add_flag("--report", options.report, "Print the run's times as JSON");
   try {

@@ -112,7 +112,8 @@ void sum_up(pb::ChartCoverage& chart, pb::Covered& all_charts) {
     if (edge.guard().empty()) continue;
     edge.set_passed(std::max(edge.passed(), edge.taken()));
     count(chart.mutable_of_guards(), edge.passed());
-    count(chart.mutable_of_guards(), edge.refused());
+    // An eventless edge is tried all the time, and its guard's refusals are not recorded.
+    if (!edge.event().empty() || edge.has_after()) count(chart.mutable_of_guards(), edge.refused());
   }
   chart.set_percent(percent_of(own));
 }

@@ -5,6 +5,7 @@ import { coverageFeed, useChart } from "../view/feeds";
 import { formatCompact, formatDuration, plural } from "../view/format";
 import { changeView } from "../view/navigation";
 import { useStore } from "../view/store";
+import { neverRefused } from "./marks";
 import { ANALYSIS_PACE, useScope } from "./scope";
 
 const fraction = (part?: Covered) => `${part?.covered ?? 0}/${part?.total ?? 0}`;
@@ -14,9 +15,9 @@ const formatPercent = (percent: number) => `${Math.floor(percent + 1e-9)}%`;
 function holesIn({ states, edges }: ChartCoverage): [name: string, what: string][] {
   const holes: ReturnType<typeof holesIn> = [];
   for (const { path, entered } of states) if (!entered) holes.push([path, "never entered"]);
-  for (const { id, label, guard, taken, refused } of edges) {
-    if (id && !taken) holes.push([label, "never taken"]);
-    if (guard && !refused) holes.push([label, "never refused"]);
+  for (const edge of edges) {
+    if (edge.id && !edge.taken) holes.push([edge.label, "never taken"]);
+    if (neverRefused(edge)) holes.push([edge.label, "never refused"]);
   }
   return holes;
 }

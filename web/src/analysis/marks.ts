@@ -1,7 +1,11 @@
 // Coverage as classes for the graph's shapes.
-import type { ChartInfo, ChartInfo_Edge } from "../api/schema";
+import type { ChartCoverage_Edge, ChartInfo, ChartInfo_Edge } from "../api/schema";
 import { coverageFeed } from "../view/feeds";
 import { useStore } from "../view/store";
+
+/** The refusals of an eventless edge's guard are not recorded, so they are never missed. */
+export const neverRefused = ({ guard, refused, event, after }: ChartCoverage_Edge) =>
+  guard !== "" && !refused && (event !== "" || after !== undefined);
 
 /** Each gives nothing unless coverage is on show. Recordings differ in their ids, so names are matched. */
 export function useCoverageMarks(chart: ChartInfo) {
@@ -22,7 +26,7 @@ export function useCoverageMarks(chart: ChartInfo) {
       const found = covered && edges.get(keyOf(pathOf(edge.from), edge.to.map(pathOf), edge));
       if (!found) return undefined;
       if (!found.taken) return "missed";
-      return found.guard && !found.refused ? "partly" : "covered";
+      return neverRefused(found) ? "partly" : "covered";
     },
   };
 }
