@@ -27,12 +27,19 @@ async function withDashboard(
 
 async function readme(box: Sandbox, app: Dashboard) {
   box.start("arena");
-  await app.machine("orc/4").click();
+  await app.machine("enemy/5").waitFor();
   box.start("traffic_light");
   await until("a full timeline", async () => (await box.api("recordings")).body.recordings.at(-1).time > 24);
+  const { id: recording } = (await box.api("recordings")).body.recordings.at(-1);
+  const match = { kinds: ["KIND_REFUSAL"], event: "Attack" };
+  const [refusal] = (await box.api("records", { recording, match, backward: true, limit: 1 })).body.records;
+  await app.machine(refusal.machine).click();
+  await app.panel("Graph").getByRole("heading", { name: refusal.machine, exact: true }).waitFor();
   await app.records("Attack refused").first().click();
   await app.panel("Details").getByRole("heading", { name: "Guards" }).waitFor();
   await app.page.mouse.move(0, 0);
+  // Lets the last transition's animation end.
+  await app.page.waitForTimeout(1500);
   await app.page.screenshot({ path: join(repository, "docs/dashboard.png") });
 }
 
