@@ -6,7 +6,7 @@ test("a refusal lists its guards, and the values then with changes marked", asyn
   await app.records("Strike refused").click();
   const details = app.panel("Details");
   await expect(details.getByRole("listitem")).toHaveText([/in_range.*refused/, /enraged.*refused/]);
-  await expect(details.getByRole("mark")).toHaveText("6.5");
+  await expect(details.locator("mark")).toHaveText("6.5");
   await expect(details).toContainText("distance6.5 was 12stamina80");
   await app.shows("Combat/Legs/Chase");
   await app.shows("Combat/Arms/Ready");
