@@ -26,7 +26,7 @@ std::string values_json(const Values& values) {
   return object.str();
 }
 
-JsonObject machine_json(const pb::MachineInfo& machine) {
+JsonObject machine_json(const pb::MachineInfo& machine, bool all_paused = false) {
   using Leaf = pb::MachineInfo::Leaf;
   return JsonObject()
       .integer("id", machine.id())
@@ -35,7 +35,7 @@ JsonObject machine_json(const pb::MachineInfo& machine) {
       .list("states", machine.states(), [](const Leaf& leaf) { return exports::json_string(leaf.path()); })
       .list("since", machine.states(),
             [](const Leaf& leaf) { return exports::decimal_seconds(leaf.since()); })
-      .flag("paused", machine.paused())
+      .flag("paused", machine.paused() || all_paused)
       .seconds("began", machine.began());
 }
 
@@ -103,7 +103,7 @@ Exit machines(const Options& options) {
     table.print(
         page.machines(),
         [&](const pb::MachineInfo& machine) {
-          JsonObject row = machine_json(machine);
+          JsonObject row = machine_json(machine, page.paused());
           if (options.values) row.json("values", values_json(machine.values()));
           return row.str();
         },
