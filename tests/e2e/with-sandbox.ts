@@ -1,6 +1,6 @@
 // Gives each Vitest test a sandbox of its own, and checks that tests share.
 import { test as base, expect } from "vitest";
-import { type Json, type Result, Sandbox, until } from "./harness";
+import { type Json, jsonLines, type Result, Sandbox, until } from "./harness";
 
 export const test = base.extend<{ box: Sandbox }>({
   // biome-ignore lint/correctness/noEmptyPattern: Vitest reads a fixture's needs from this pattern
@@ -35,4 +35,13 @@ export function recorded(box: Sandbox, machine: string, ...filters: string[]): P
     const rows = await box.json("history", machine, ...filters).catch(() => []);
     return rows.length > 0 && rows;
   });
+}
+
+/** Runs a command such as `send`, with time to spare on a loaded machine. */
+export async function command(
+  box: Sandbox,
+  ...args: string[]
+): Promise<{ code: number | null; rows: Json[] }> {
+  const { code, stdout } = await box.cli(...args, "--timeout", "60", "--json");
+  return { code, rows: jsonLines(stdout) };
 }
