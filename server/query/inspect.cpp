@@ -40,6 +40,19 @@ std::optional<Position> follow(const Reader& reader, const model::Detail::Link& 
                      [&](StepId step) { return step == link.step; });
 }
 
+// A machine's first values are recorded just after its "began", and count as part of it.
+Position after_first_values(const Reader& reader, model::Slot slot, Position next, Position limit) {
+  std::vector<StepId> seen;
+  for (; next < limit; ++next) {
+    const auto records = reader.view.records(reader.view.block_at(next));
+    if (!records || records->slots[next - records->first] != slot) break;
+    const StepId step = records->step(next - records->first);
+    if (reader.catalog.step(step).kind != Kind::value || std::ranges::count(seen, step) != 0) break;
+    seen.push_back(step);
+  }
+  return next;
+}
+
 void fill_values(const Reader& reader, const Found& found, Position position, Kind kind,
                  pb::InspectReply& reply) {
   // Values are recorded just ahead of the record that they explain.
@@ -54,8 +67,13 @@ void fill_values(const Reader& reader, const Found& found, Position position, Ki
       kind == Kind::began ? std::nullopt : find_latest(reader, found.slot, {0, found.head}, compared);
   std::vector<model::Reading> earlier;
   if (previous) {
-    const model::Machines then = reader.states_before(*previous + 1);
-    if (then.live(found.slot)) earlier = then.facts(found.slot).values;
+    const auto values_before = [&](Position end) {
+      const model::Machines then = reader.states_before(end);
+      return then.live(found.slot) ? then.facts(found.slot).values : std::vector<model::Reading>();
+    };
+    earlier = values_before(*previous + 1);
+    if (earlier.empty())
+      earlier = values_before(after_first_values(reader, found.slot, *previous + 1, found.head));
   }
   for (const model::Reading& reading : now.facts(found.slot).values) {
     pb::NamedValue& value = *reply.add_values();

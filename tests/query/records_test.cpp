@@ -220,6 +220,14 @@ TEST_P(Records, InspectShowsValuesThenAndWhatChanged) {
         const Fact& other = world.facts[before - 1];
         if (other.machine != fact.machine || other.step.kind > Kind::refusal) continue;
         earlier = other.after->at(fact.machine).values;
+        // The first values follow the record that they belong to.
+        for (Position next = earlier.empty() ? before : head; next < head; ++next) {
+          const Fact& value = world.facts[next];
+          if (value.lost || value.machine != fact.machine || value.step.kind != Kind::value) break;
+          const auto& values = value.after->at(fact.machine).values;
+          if (values.size() == earlier.size()) break;
+          earlier = values;
+        }
         break;
       }
       Lines expected;

@@ -68,8 +68,7 @@ TEST_F(Values, SetStoresAndRecordsOnlyItsOwnChangeWithTheSender) {
   speed = 3;
   EXPECT_TRUE(set("HEALTH", 40.0));
   EXPECT_EQ(health, 40);
-  EXPECT_THAT(scope.lines(), ElementsAre("d value speed=3", "d value health=40 by qa",
-                                         "d command Closed set HEALTH 40 by qa"));
+  EXPECT_THAT(scope.lines(), ElementsAre("d value speed=3", "d value health=40 by qa"));
   EXPECT_TRUE(set("key", "brass"));
   EXPECT_EQ(key, Key::brass);
   EXPECT_TRUE(set("at", Vector{{3, 4}, 2}));

@@ -86,9 +86,11 @@ class Coordinator : public BasicMachine {
   friend class CoordinatorChart;
   [[nodiscard]] Bidder* find(StateId id) const noexcept;
   void exit(Bidder& state);
+  void enter_start_up();
 
   CoordinatorChart chart_;
   std::vector<Bidder*> states_;
+  std::shared_ptr<bool> alive_ = std::make_shared<bool>(true);
 };
 
 }  // namespace statescope

@@ -35,7 +35,8 @@ class Checkpoint {
 
 // One thread steps a machine at a time; only `post` may be called from others meanwhile. Each event runs
 // to completion: what a callback asks for waits its turn. A machine may be moved, and destroyed, even
-// inside its own callbacks. Destroying it stops it.
+// inside its own callbacks. Destroying it stops it. Assigning over one that is a member of its owner, as
+// erasing the owner from a vector does, abandons it: `stop` it first if its exits must run.
 class BasicMachine {
  public:
   ~BasicMachine();

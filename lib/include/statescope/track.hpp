@@ -149,6 +149,8 @@ class Track {
 
   // Values stay through `end` and `begin`. One of the same name is replaced.
   void expose(Exposed value);
+  // The object that values point into has moved.
+  void move_values(const void* from, std::size_t size, void* to) noexcept;
   // Records the values that changed, for a game that wants them every frame.
   void record_values();
 

@@ -84,7 +84,8 @@ StateId Blueprint::state(std::string_view path, bool* added) {
     const std::string_view name = path.substr(start, slash - start);
     const auto [known, fresh] = state_ids_.emplace(path.substr(0, slash), StateId(spec_.states.size()));
     if (fresh) {
-      spec_.states.push_back({.parent = id, .name = std::string(name), .path = known->first});
+      spec_.states.push_back(
+          {.parent = id, .name = std::string(name), .path = known->first, .lasting_path = known->first});
       changed();
     } else if (spec_.states[raw(known->second)].name != name) {
       note_clash(known->first, path.substr(0, slash));
@@ -128,9 +129,9 @@ std::shared_ptr<Binding> Blueprint::bind(Scope& scope) {
   return binding;
 }
 
-Edition& Blueprint::publish(Binding& binding) {
+std::shared_ptr<Edition> Blueprint::publish(Binding& binding) {
   const std::lock_guard lock(mutex_);
-  if (binding.cells != &no_cells) return *binding.latest;
+  if (binding.cells != &no_cells) return binding.latest;
   auto edition = std::make_shared<Edition>();
   edition->tables = tables();
   const Tables& now = *edition->tables;
@@ -146,17 +147,17 @@ Edition& Blueprint::publish(Binding& binding) {
     EdgeId& id = edition->edge_ids[edge.index];
     if (raw(id) == 0 && edge.unknown_target.empty()) id = define_edge(binding.link, now, edge);
   }
-  if (now.states.size() * now.events.size() <= max_cells) {
+  if (!now.edges.empty() && now.states.size() * now.events.size() <= max_cells) {
     edition->cells = std::vector<Cell>(now.states.size() * now.events.size());
     edition->at = edition->cells.data();
     edition->events = now.events.size();
   }
   for (; clashes_logged_ < clashes_.size(); ++clashes_logged_) binding.link.log(clashes_[clashes_logged_]);
 
-  if (binding.latest) binding.earlier.push_back(std::move(binding.latest));
+  if (binding.latest) binding.latest->next = edition;
   binding.latest = std::move(edition);
   binding.cells = binding.latest.get();
-  return *binding.latest;
+  return binding.latest;
 }
 
 }  // namespace statescope::detail

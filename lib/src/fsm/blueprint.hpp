@@ -19,6 +19,13 @@ struct Edition : Cells {
   // The catalog's id of each declared edge; none while its target is unknown.
   std::vector<EdgeId> edge_ids;
   std::vector<Cell> cells;
+  // A machine's inline path reads the latest edition, whichever its core holds. So each keeps the next
+  // alive, and one is freed when every core has moved past it.
+  std::shared_ptr<Edition> next;
+
+  ~Edition() {
+    while (next != nullptr && next.use_count() == 1) next = std::shared_ptr(std::move(next->next));
+  }
 };
 
 // One chart in one scope.
@@ -30,8 +37,6 @@ struct Binding {
   // The latest edition, or an empty table while the chart has changes that it lacks.
   std::atomic<const Cells*> cells{nullptr};
   std::shared_ptr<Edition> latest;
-  // Another thread may still be reading an earlier edition's cells, so they stay.
-  std::vector<std::shared_ptr<Edition>> earlier;
 };
 
 // Thread-safe.
@@ -49,8 +54,8 @@ class Blueprint {
   [[nodiscard]] std::vector<std::string> clashes();
 
   [[nodiscard]] std::shared_ptr<Binding> bind(Scope& scope);
-  // Tells the binding's scope what the chart has gained. The edition lives as long as the binding.
-  [[nodiscard]] Edition& publish(Binding& binding);
+  // Tells the binding's scope what the chart has gained.
+  [[nodiscard]] std::shared_ptr<Edition> publish(Binding& binding);
 
  private:
   void changed();

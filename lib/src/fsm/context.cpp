@@ -25,7 +25,7 @@ StateId Context::to() const noexcept {
 }
 
 std::string_view Context::path(StateId state) const noexcept {
-  return core().tables()[core().tables().find(StateRef(state))].path;
+  return core().tables()[core().tables().find(StateRef(state))].lasting_path;
 }
 
 bool Context::in(StateRef state) const { return core().is_active(core().fresh_tables().find(state, state_)); }

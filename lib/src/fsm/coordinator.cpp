@@ -20,7 +20,7 @@ CoordinatorChart::CoordinatorChart(std::string_view name, const Options& options
     chart.bidding = [](Context& context, std::vector<Bid>& bids) {
       const auto& states = static_cast<Coordinator*>(context.owner())->states_;
       // By index, since a state may register another as it bids.
-      for (std::size_t i = 0; i < states.size(); ++i) {
+      for (std::size_t i = 0; context.owner() != nullptr && i < states.size(); ++i) {
         Bidder& state = *states[i];
         const StateId id = context.core().tables().find(StateRef(state.id_));
         if (!state.enabled || raw(id) == 0 || context.in(id)) continue;
@@ -33,11 +33,16 @@ CoordinatorChart::CoordinatorChart(std::string_view name, const Options& options
 Coordinator::Coordinator(Scope& scope, const CoordinatorChart& chart, std::string_view name)
     : BasicMachine(scope, chart, this, sizeof *this, name), chart_(chart) {
   core().offers = [this](StateId state) { return find(state) != nullptr; };
+  core().on_started = [this] { enter_start_up(); };
+  core().on_restored = [this] {
+    for (Bidder* state : states_) state->entered_ = in(state->id_);
+  };
   start();
 }
 
 Coordinator::~Coordinator() {
   stop();
+  *alive_ = false;
   for (Bidder* state : states_) state->coordinator_ = nullptr;
 }
 
@@ -49,6 +54,7 @@ Bidder* Coordinator::find(StateId id) const noexcept {
 bool Coordinator::add(Bidder& state) {
   if (state.coordinator_ != nullptr) return false;
   bool added = false;
+  const std::string name = state.name();
   const StateId id = chart_.editor().blueprint()->state(state.name(), &added);
   if (find(id) != nullptr) return false;
   if (added) {
@@ -58,7 +64,7 @@ bool Coordinator::add(Bidder& state) {
           if (entered == nullptr) return;
           entered->entered_ = true;
           entered->enter(context.event(), context.payload());
-          if (context.core().running() && self.on_entered && self.find(id) == entered)
+          if (context.owner() != nullptr && self.on_entered && self.find(id) == entered)
             self.on_entered(*entered);
         })
         .on_exit([id](Coordinator& self) {
@@ -71,15 +77,27 @@ bool Coordinator::add(Bidder& state) {
   state.coordinator_ = this;
   state.id_ = id;
   states_.push_back(&state);
+  const std::shared_ptr<bool> alive = alive_;
   if (on_registered) on_registered(state);
-  if (raw(leaf()) == 0 && model::same_name(state.name(), chart_.start_up_)) force(id);
+  if (*alive && model::same_name(name, chart_.start_up_)) enter_start_up();
   return true;
 }
 
+void Coordinator::enter_start_up() {
+  if (raw(leaf()) != 0) return;
+  for (const Bidder* state : states_) {
+    if (model::same_name(state->name(), chart_.start_up_))
+      return static_cast<void>(force(state->id_, Reenter::no, {}));
+  }
+}
+
+// Any call into the game may destroy the state or the coordinator, so both are looked for again after each.
 void Coordinator::exit(Bidder& state) {
   if (!std::exchange(state.entered_, false)) return;
+  const std::shared_ptr<bool> alive = alive_;
+  const StateId id = state.id_;
   state.exit();
-  if (on_exited) on_exited(state);
+  if (*alive && on_exited && find(id) == &state) on_exited(state);
 }
 
 Result Coordinator::leave(Bidder& state, Site site) {
@@ -89,9 +107,13 @@ Result Coordinator::leave(Bidder& state, Site site) {
 
 void Coordinator::remove(Bidder& state) {
   if (state.coordinator_ != this) return;
-  if (in(state.id_)) leave(state);
+  const std::shared_ptr<bool> alive = alive_;
+  const StateId id = state.id_;
+  const auto still_here = [&] { return *alive && find(id) == &state; };
+  if (in(id)) leave(state, {});
   // A busy or paused machine leaves it later, when the object may be gone.
-  exit(state);
+  if (still_here()) exit(state);
+  if (!still_here()) return;
   std::erase(states_, &state);
   state.coordinator_ = nullptr;
   if (on_unregistered) on_unregistered(state);

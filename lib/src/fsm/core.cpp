@@ -57,6 +57,7 @@ Core::Busy::~Busy() {
     delete &core_;
   } else {
     core_.park();
+    if (core_.pinned_ != nullptr) core_.pinned_.reset();
   }
 }
 
@@ -68,11 +69,17 @@ Core::Core(BasicMachine& machine, std::shared_ptr<Blueprint> blueprint, Scope& s
   fresh_tables();
 }
 
-const Tables& Core::fresh_tables() {
-  if (binding_->cells.load(std::memory_order_acquire) != edition_ && depth_ == 0) [[unlikely]] {
-    edition_ = &blueprint_->publish(*binding_);
-    tables_ = edition_->tables.get();
+void Core::catch_up() {
+  if (binding_->cells.load(std::memory_order_acquire) == edition_.get()) [[likely]] {
+    return;
   }
+  if (depth_ != 0 && pinned_ == nullptr) pinned_ = edition_;
+  edition_ = blueprint_->publish(*binding_);
+  tables_ = edition_->tables.get();
+}
+
+const Tables& Core::fresh_tables() {
+  if (depth_ == 0) catch_up();
   return *tables_;
 }
 
@@ -148,6 +155,10 @@ void Core::start() {
   const Busy busy(*this);
   // What `ready` sends waits for the start.
   memory_.life = Memory::Life::new_born;
+  {
+    const std::lock_guard lock(posted_mutex_);
+    stopped_ = false;
+  }
   for (std::uint32_t id = 1; id < tables().states.size() && !released_; ++id) {
     if (tables().states[id].make_object) static_cast<void>(object(StateId{id}));
   }
@@ -167,7 +178,9 @@ void Core::start() {
   current_ = {.to = scratch->came.empty() ? root : scratch->came.front()};
   start_timers(root);
   memory_.unsettled = true;
-  if (enter_states(*scratch)) drain();
+  if (!enter_states(*scratch)) return;
+  if (on_started) on_started();
+  drain();
 }
 
 void Core::stop(bool with_callbacks) {
@@ -194,6 +207,7 @@ void Core::stop(bool with_callbacks) {
   memory_.cycle_cut = memory_.unsettled = false;
   const std::lock_guard lock(posted_mutex_);
   posted_.clear();
+  stopped_ = memory_.life == Memory::Life::stopped;
 }
 
 void Core::reset() {
@@ -210,15 +224,22 @@ void Core::release() {
 }
 
 void Core::set_owner(void* owner, std::size_t size) noexcept {
+  machine_->track_.move_values(machine_->owner_, owner_size_, owner);
   machine_->owner_ = owner;
   owner_size_ = size;
 }
 
-void Core::moved_to(BasicMachine& machine) noexcept {
+std::optional<std::size_t> Core::place_in_owner() const noexcept {
   const std::uintptr_t offset =
       reinterpret_cast<std::uintptr_t>(machine_) - reinterpret_cast<std::uintptr_t>(machine_->owner_);
-  machine.owner_ = offset < owner_size_ ? reinterpret_cast<char*>(&machine) - offset : machine_->owner_;
+  return offset < owner_size_ ? std::optional(offset) : std::nullopt;
+}
+
+void Core::moved_to(BasicMachine& machine) noexcept {
+  const std::optional<std::size_t> place = place_in_owner();
+  machine.owner_ = machine_->owner_;
   machine_ = &machine;
+  if (place) set_owner(reinterpret_cast<char*>(&machine) - *place, owner_size_);
 }
 
 }  // namespace statescope::detail

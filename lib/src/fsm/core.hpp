@@ -77,6 +77,8 @@ class Core final : public Subject {
   // The machine is going away. The core follows once none of its callbacks is running.
   void release();
   void moved_to(BasicMachine& machine) noexcept;
+  // Set if the machine is a member of its owner.
+  [[nodiscard]] std::optional<std::size_t> place_in_owner() const noexcept;
   void set_owner(void* owner, std::size_t size) noexcept;
 
   void start();
@@ -113,6 +115,8 @@ class Core final : public Subject {
   [[nodiscard]] StateObject& object(StateId state);
   // Null means that every state is on offer; else a client may force only those that it accepts.
   std::function<bool(StateId)> offers;
+  // For a style that keeps state of its own. Either may be null.
+  std::function<void()> on_started, on_restored;
 
  private:
   friend class statescope::Context;
@@ -141,6 +145,7 @@ class Core final : public Subject {
     StateId exiting{};
   };
 
+  void catch_up();
   void load_leaf();
   void park();
   [[nodiscard]] bool held() const noexcept { return machine_->track_.held(); }
@@ -207,7 +212,9 @@ class Core final : public Subject {
   Current current_;
   Memory memory_;
 
-  Edition* edition_ = nullptr;
+  std::shared_ptr<Edition> edition_;
+  // The edition in which the current step began, whose callbacks may still be running.
+  std::shared_ptr<Edition> pinned_;
   std::shared_ptr<Binding> binding_;
   std::shared_ptr<Blueprint> blueprint_;
   std::size_t owner_size_ = 0;
@@ -221,6 +228,9 @@ class Core final : public Subject {
   std::atomic<bool> has_posted_{false};
   std::mutex posted_mutex_;
   std::vector<Message> posted_;
+  // Under the same lock: the latest post that found no room, and whether posts are refused as ended.
+  std::optional<EventId> post_refused_;
+  bool stopped_ = false;
 };
 
 }  // namespace statescope::detail

@@ -8,6 +8,7 @@ constinit thread_local Hop* Hop::untold_ = nullptr;
 void Hop::tell() {
   untold_ = nullptr;
   running = nullptr;
+  core_.pinned_ = core_.edition_;
   told_.emplace(core_);
   life_ = core_.lives_;
   core_.current_ = {.from = from, .to = to, .step = step_, .event = event_, .exiting = exited_ ? root : from};

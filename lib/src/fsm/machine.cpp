@@ -27,6 +27,8 @@ BasicMachine::BasicMachine(BasicMachine&& other) noexcept { *this = std::move(ot
 BasicMachine& BasicMachine::operator=(BasicMachine&& other) noexcept {
   if (this == &other) return *this;
   detail::Hop::tell_core();
+  // The owner's earlier members have been overwritten by now, so its exits would run on another's data.
+  if (core_ != nullptr && core_->place_in_owner()) abandon();
   release();
   track_ = std::move(other.track_);
   cells_ = other.cells_;
@@ -105,11 +107,11 @@ bool BasicMachine::in(StateRef state) const { return core().is_active(core().fre
 
 StateId BasicMachine::leaf() const noexcept { return core().first_leaf(); }
 
-std::string_view BasicMachine::state() const noexcept { return core().fresh_tables()[leaf()].path; }
+std::string_view BasicMachine::state() const noexcept { return core().fresh_tables()[leaf()].lasting_path; }
 
 std::vector<std::string_view> BasicMachine::states() const {
   std::vector<std::string_view> paths;
-  for (const StateId each : core().leaves()) paths.emplace_back(core().fresh_tables()[each].path);
+  for (const StateId each : core().leaves()) paths.emplace_back(core().fresh_tables()[each].lasting_path);
   return paths;
 }
 

@@ -65,6 +65,8 @@ struct Memory {
   std::vector<Message> raised;
   std::vector<Message> queued;
   std::vector<Message> deferred;
+  // Only in a checkpoint: a machine keeps these apart, under a lock.
+  std::vector<Message> posted;
   // By due time, then in the order in which they started.
   std::vector<Timer> timers;
   // Each history state with each state that it remembers.

@@ -84,7 +84,11 @@ Result Core::post(EventRef event, Payload payload) {
     message.sender = sender->machine_->track_.origin(sender->current_.step);
   }
   const std::lock_guard lock(posted_mutex_);
-  if (posted_.size() >= max_queued) return {Reason::queue_full};
+  if (stopped_) return {Reason::ended};
+  if (posted_.size() >= max_queued) {
+    post_refused_ = message.event;
+    return {Reason::queue_full};
+  }
   posted_.push_back(std::move(message));
   has_posted_ = true;
   return {.queued = true};
@@ -95,7 +99,9 @@ void Core::take_posted() {
   std::unique_lock lock(posted_mutex_);
   has_posted_ = false;
   std::vector<Message> posted = std::exchange(posted_, {});
+  const std::optional<EventId> refused = std::exchange(post_refused_, {});
   lock.unlock();
+  if (refused) refuse({.event = *refused}, Reason::queue_full);
   for (Message& message : posted) enqueue(memory_.queued, std::move(message));
 }
 
@@ -112,11 +118,7 @@ void Core::recall_deferred() {
 }
 
 bool Core::step_once() {
-  if (binding_->cells.load(std::memory_order_acquire) != edition_) {
-    // Between steps nothing holds on to the tables but by id, and earlier ones stay alive.
-    edition_ = &blueprint_->publish(*binding_);
-    tables_ = edition_->tables.get();
-  }
+  catch_up();
   if (memory_.unsettled) {
     if (tables().has_eventless && !memory_.cycle_cut) {
       const Lease scratch;
@@ -142,7 +144,7 @@ void Core::drain() {
   // Each event that is waiting already may set off a few steps of its own.
   const std::size_t limit = max_steps + 64 * (memory_.queued.size() + memory_.deferred.size());
   std::vector<StateId> visited;
-  for (std::size_t steps = 0; running() && !held() && step_once(); ++steps) {
+  for (std::size_t steps = 0; running() && (!held() || stepping_) && step_once(); ++steps) {
     if (steps + 64 > limit && std::ranges::count(visited, current_.to) == 0) visited.push_back(current_.to);
     if (steps >= limit && running()) return cut_cycle(visited);
   }
@@ -160,7 +162,7 @@ void Core::cut_cycle(const std::vector<StateId>& visited) {
                        " and was cut short; give one of those transitions a guard or an event");
   }
   memory_.raised.clear();
-  memory_.queued.clear();
+  for (const Message& waiting : std::exchange(memory_.queued, {})) refuse(waiting, Reason::cycle_cut);
   memory_.cycle_cut = true;
   memory_.unsettled = false;
 }

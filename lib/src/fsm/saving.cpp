@@ -21,7 +21,9 @@ enum Field : std::uint32_t {
   raised,
   queued,
   deferred,
-  timer_count
+  timer_count,
+  posted,
+  end
 };
 constexpr std::uint64_t save_version = 1;
 
@@ -89,8 +91,9 @@ class Reader {
 
 void Core::save(Memory& into) {
   const Busy busy(*this);
-  take_posted();
   into = memory_;
+  const std::lock_guard lock(posted_mutex_);
+  into.posted = posted_;
 }
 
 Outcome Core::restore(const Memory& saved) {
@@ -107,6 +110,14 @@ Outcome Core::restore(const Memory& saved) {
   list_leaves(scratch->gone);
   const bool was_running = running();
   memory_ = saved;
+  {
+    const std::lock_guard lock(posted_mutex_);
+    posted_.clear();
+    posted_.swap(memory_.posted);
+    has_posted_ = !posted_.empty();
+    stopped_ = memory_.life == Memory::Life::stopped;
+  }
+  if (on_restored) on_restored();
   ++lives_;
   list_leaves(scratch->came);
 
@@ -136,7 +147,7 @@ Outcome Core::restore(const Memory& saved) {
 
 std::string Core::save_by_name() {
   const Busy busy(*this);
-  take_posted();
+  const std::lock_guard lock(posted_mutex_);
   const Tables& chart = tables();
   std::string bytes;
   wire::Writer out(bytes);
@@ -150,10 +161,12 @@ std::string Core::save_by_name() {
     wire::put_nested(out, timer, static_cast<std::uint64_t>((each.due - memory_.clock).count()),
                      chart[each.owner].path, each.nth, chart.events[raw(each.event)], encoded(each.payload));
   }
-  for (const auto& [field, queue] :
-       {std::pair(raised, &memory_.raised), {queued, &memory_.queued}, {deferred, &memory_.deferred}}) {
+  for (const auto& [field, queue] : {std::pair(raised, &memory_.raised),
+                                     {queued, &memory_.queued},
+                                     {deferred, &memory_.deferred},
+                                     {posted, &posted_}}) {
     for (const Message& message : *queue) {
-      if (message.unknown_name) continue;
+      if (message.unknown_name || raw(message.event) >= chart.events.size()) continue;
       wire::put_nested(out, field, message.type, message.reenter, chart.events[raw(message.event)],
                        chart[message.state].path, encoded(message.payload));
     }
@@ -162,7 +175,7 @@ std::string Core::save_by_name() {
   for (const Stay& stay : memory_.active)
     wire::put_nested(out, timer_count, chart[stay.state].path, chart[stay.state].timers.size());
   // Written last, so that a save that was cut short is told from a whole one.
-  wire::put(out, timer_count + 1, save_version);
+  wire::put(out, end, save_version);
   return bytes;
 }
 
@@ -197,7 +210,7 @@ Outcome Core::restore_by_name(std::string_view saved) {
           wire::read_fields(field.bytes(), state, count);
           timers_known[raw(chart.find(StateRef(state)))] += count;
         },
-        whole);
+        into(read.posted), whole);
   } catch (const model::Malformed&) {
     whole = 0;
   } catch (Missing& missing) {

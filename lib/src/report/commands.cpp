@@ -78,6 +78,7 @@ std::string in_words(const Command& command) {
 }
 
 Result run(Hub& hub, CommandContext& context, MachineId id, const Command& command) {
+  if (hub.lanes().closed()) return {id, {Reason::ended, "the game has shut its scope down"}};
   if (raw(id) == 0) return {id, run_for_game(hub, command.verb)};
   Node* node = hub.find(id);
   if (node == nullptr) return {id, {Reason::ended, "the machine has ended"}};

@@ -130,6 +130,7 @@ void Hub::append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId
 
 void Hub::append_value(std::uint64_t& ticket, model::Slot slot, StepId step, const Value& value,
                        std::string_view by) {
+  if (!by.empty() && current_command != nullptr) current_command->wrote_ |= slot == current_command->slot_;
   // A number fits both strings without an allocation.
   std::string encoded;
   model::encode_value(value, encoded);

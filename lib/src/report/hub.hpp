@@ -24,7 +24,7 @@ class CommandContext {
   CommandContext(const CommandContext&) = delete;
   CommandContext& operator=(const CommandContext&) = delete;
 
-  // Starts to watch for a record in `slot`, values aside.
+  // Starts to watch for a record in `slot` that has the sender.
   void expect(model::Slot slot) noexcept {
     slot_ = slot;
     wrote_ = false;

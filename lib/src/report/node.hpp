@@ -40,11 +40,15 @@ struct ChartEntry {
 
 // One exposed value of one machine.
 struct Sample {
-  std::function<Value()> get;
+  [[nodiscard]] Value get() const { return getter(variable); }
+  [[nodiscard]] bool set(const Value& value) const { return setter(variable, value); }
+
+  void* variable = nullptr;
+  std::function<Value(void*)> getter;
   // As last recorded in this life.
   Value last;
   const ValueEntry* entry = nullptr;
-  std::function<bool(const Value&)> set;
+  std::function<bool(void*, const Value&)> setter;
 };
 
 // Who paused a machine. The game's own pause is the only one that outlasts the server.

@@ -112,8 +112,19 @@ void Track::expose(Exposed value) {
   const detail::ValueEntry& entry = node_->chart->add_value(std::move(value.def_));
   detail::Sample* sample = node_->find_value(entry.def.name);
   if (sample == nullptr) sample = &node_->values.emplace_back();
-  *sample = {.get = std::move(value.get_), .entry = &entry, .set = std::move(value.set_)};
+  *sample = {.variable = value.variable_,
+             .getter = std::move(value.get_),
+             .entry = &entry,
+             .setter = std::move(value.set_)};
   node_->update_fast_path();
+}
+
+void Track::move_values(const void* from, std::size_t size, void* to) noexcept {
+  for (detail::Sample& sample : node_->values) {
+    const std::uintptr_t offset =
+        reinterpret_cast<std::uintptr_t>(sample.variable) - reinterpret_cast<std::uintptr_t>(from);
+    if (offset < size) sample.variable = static_cast<char*>(to) + offset;
+  }
 }
 
 void Track::record_values() {

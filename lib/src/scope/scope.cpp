@@ -63,7 +63,9 @@ void Scope::tick(Duration dt, std::uint64_t frame_number) {
 }
 
 void Scope::poll() {
-  if (!hub_->lanes().closed()) detail::poll(*hub_);
+  // A command may destroy this scope.
+  const std::shared_ptr<detail::Hub> hub = hub_;
+  if (!hub->lanes().closed()) detail::poll(*hub);
 }
 
 void Scope::bookmark(std::string_view label) {

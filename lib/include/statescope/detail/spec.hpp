@@ -54,6 +54,8 @@ struct StateSpec {
   StateId parent{};
   std::string name;
   std::string path;
+  // The same, for as long as the chart lives.
+  std::string_view lasting_path;
   StateKind kind = StateKind::plain;
   // Its default descendants; for a history state, where it leads before its parent was ever left.
   std::vector<std::string> initial;
