@@ -36,7 +36,7 @@ TEST(Lifetimes, ValuesFollowAnOwnerThatMovesAndAnErasedOneHarmsNoSurvivor) {
 
 TEST(Lifetimes, PostedEventsAreRolledBackAndRefusedOnceStopped) {
   Recorder scope;
-  Chart chart("Counter");
+  Chart<> chart("Counter");
   int count = 0;
   chart.state("On").on("Add").then([&] { ++count; });
   Machine machine(scope, chart, "m");
@@ -53,7 +53,7 @@ TEST(Lifetimes, PostedEventsAreRolledBackAndRefusedOnceStopped) {
 
 TEST(Lifetimes, AChartThatKeepsGrowingLetsGoOfItsEarlierTables) {
   Recorder scope;
-  Chart chart("Growing");
+  Chart<> chart("Growing");
   const auto copies = std::make_shared<int>();
   chart.state("First").on_enter([copies] {});
   Machine machine(scope, chart, "m");
