@@ -162,7 +162,7 @@ Exit wait_for_state(const Options& options) {
                             " s") +
           '\n');
   } else {
-    tell(machine + " did not reach " + asked.state() + " in time; --timeout waits longer");
+    tell(machine + " did not reach " + asked.state() + " before the timeout, or before its game ended");
   }
   return reply.reached() ? Exit::yes : Exit::no;
 }

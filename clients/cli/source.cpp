@@ -4,7 +4,9 @@
 
 #include "clients/cli/failure.hpp"
 #include "clients/cli/http.hpp"
+#include "model/names.hpp"
 #include "server/api/methods.hpp"
+#include "server/control/arguments.hpp"
 #include "server/error.hpp"
 #include "server/query/answer.hpp"
 #include "server/store/view.hpp"
@@ -78,18 +80,22 @@ pb::RecordingInfo Source::pin(const std::string& machine, Among among) {
     probe.set_backward(true);
     probe.set_cursor(0);
     std::string first;
+    std::vector<pb::RecordingInfo> found;
     for (const pb::RecordingInfo& info : recordings) {
       if (!info.live() && (among == Among::live || !first.empty())) continue;
       recording_ = info.id();
       if (first.empty()) first = info.id();
       try {
         if (recordings.size() > 1) call(request);
-        return info;
+        if (!info.live()) return info;
+        found.push_back(info);
       } catch (const Error& error) {
         if (error.code() != pb::Error::CODE_NOT_FOUND) throw;
       }
     }
-    recording_ = first;
+    // A glob fits every game, even with no machine, so it means the newest.
+    if (found.size() > 1 && !model::is_glob(machine)) throw control::ambiguous(found);
+    recording_ = found.empty() ? first : found.front().id();
   }
   request.mutable_recording();
   pb::RecordingInfo info = call(request).recording();

@@ -16,6 +16,25 @@
 namespace statescope::api {
 namespace {
 
+// A condition that names no value, or no choice of an enum, could never hold.
+void expect_value(const model::Catalog& catalog, const pb::Breakpoint::Condition& condition) {
+  model::Nearest value(condition.name());
+  model::Nearest choice(condition.value().text());
+  for (std::uint32_t id = 1; id <= catalog.value_count(); ++id) {
+    const ValueDef& def = catalog.value(ValueId{id});
+    value.consider(def.name);
+    if (!model::same_name(def.name, condition.name())) continue;
+    if (def.choices.empty()) return;
+    for (const std::string& name : def.choices) {
+      if (model::same_name(name, condition.value().text())) return;
+      choice.consider(name);
+    }
+  }
+  if (choice.best().empty()) throw Error::not_found("no value \"" + condition.name() + "\"" + value.hint());
+  throw Error::not_found("\"" + condition.name() + "\" is never \"" + condition.value().text() + "\"" +
+                         choice.hint());
+}
+
 class Call {
  public:
   Call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop)
@@ -149,7 +168,13 @@ class Call {
     if (!request.game().empty()) return request.game();
     const auto recordings = hub_.library.list();
     if (recordings.empty()) throw Error::not_found("no game has connected yet; name the game");
-    return recordings.front().game();
+    std::vector<pb::RecordingInfo> live;
+    for (const pb::RecordingInfo& info : recordings) {
+      if (info.live() && std::ranges::count(live, info.game(), &pb::RecordingInfo::game) == 0)
+        live.push_back(info);
+    }
+    if (live.size() > 1) throw control::ambiguous(live);
+    return (live.empty() ? recordings : live).front().game();
   }
 
   // Names are checked against the game's newest recording, unless that may be of an older build: the client
@@ -163,6 +188,8 @@ class Call {
       const store::View view = hub_.library.find(info.id())->view();
       if (view.catalog().chart_count() != 0) {
         static_cast<void>(query::resolve_match(view.catalog(), request.breakpoint().match()));
+        if (request.breakpoint().has_condition())
+          expect_value(view.catalog(), request.breakpoint().condition());
       }
       break;
     }

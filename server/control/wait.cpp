@@ -26,7 +26,7 @@ class Wait {
       if (!named) start_[info.id()] = info.position();
       if (named ? is_named(info) : info.live()) {
         Game& game = follow(named ? request.recording() : info.id(), store::never);
-        if (look_for_machine(game)) candidates.push_back(info);
+        if (!machines_of(game).empty()) candidates.push_back(info);
         if (named) break;
       }
     }
@@ -94,19 +94,26 @@ class Wait {
     }
   }
 
+  [[nodiscard]] std::vector<query::Target> machines_of(const Game& game) const {
+    const model::Machines& states = game.arrivals.states();
+    std::vector<query::Target> machines;
+    for (model::Slot slot = 1; slot < states.slot_count(); ++slot) {
+      const model::Facts& facts = states.facts(slot);
+      if (states.live(slot) && model::machine_matches(request_.machine(), facts.id, facts.name)) {
+        machines.push_back({.chart = states.cells()[slot].chart});
+      }
+    }
+    return machines;
+  }
+
   // A chart with declared edges has declared its states too, so a wrong name need not wait for the deadline.
   bool look_for_machine(Game& game) const {
     if (game.has_machine || Clock::now() < game.next_look) return game.has_machine;
     game.next_look = Clock::now() + std::chrono::milliseconds(100);
-    const model::Machines& states = game.arrivals.states();
-    std::vector<query::Target> machines;
-    bool declared = true;
-    for (model::Slot slot = 1; slot < states.slot_count(); ++slot) {
-      const model::Facts& facts = states.facts(slot);
-      if (!states.live(slot) || !model::machine_matches(request_.machine(), facts.id, facts.name)) continue;
-      machines.push_back({.chart = states.cells()[slot].chart});
-      declared = declared && !game.view.catalog().chart(machines.back().chart).edges.empty();
-    }
+    const std::vector<query::Target> machines = machines_of(game);
+    const bool declared = std::ranges::none_of(machines, [&](const query::Target& machine) {
+      return game.view.catalog().chart(machine.chart).edges.empty();
+    });
     game.has_machine = !machines.empty();
     if (game.has_machine && declared && !model::is_glob(request_.machine())) {
       static_cast<void>(state_path(game.view.catalog(), machines, request_.state()));

@@ -22,7 +22,8 @@ std::string in_quotes(std::string_view name) { return '"' + model::repaired(name
     return !begins_later;
   });
   if (begins_later)
-    throw Error::not_found("machine " + in_quotes(pattern) + " has not begun by then; ask later");
+    throw Error::not_found("machine " + in_quotes(pattern) +
+                           " has not begun by then, or that time lies in a gap; ask later");
   throw Error::not_found("no machine " + in_quotes(pattern) +
                          (nearest.best().empty() ? "; the recording has none" : nearest.hint()));
 }

@@ -34,6 +34,10 @@ Outcome Core::run(const Command& command) {
                .state = chart.find(StateRef(command.name)),
                .payload = command.value};
     if (message.state == root) unknown = chart.no_such_state(command.name);
+    if (message.state != root && offers && !offers(message.state)) {
+      unknown = "\"" + chart[message.state].path + "\" is not registered with " +
+                std::string(machine_->name()) + " now";
+    }
   }
   if (!unknown.empty()) message.unknown_name = std::make_shared<const std::string>(command.name);
   message.by = std::make_shared<const std::string>(command.by);

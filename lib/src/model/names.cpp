@@ -108,6 +108,10 @@ void Nearest::consider(std::string_view candidate) {
   if (const std::size_t slash = candidate.rfind('/'); slash != std::string_view::npos) {
     distance = std::min(distance, edit_distance(wanted, candidate.substr(slash + 1, compared)));
   }
+  // So is one whose start was typed, though less than one that is whole.
+  constexpr std::size_t telling = 4;
+  if (wanted.size() >= telling)
+    distance = std::min(distance, edit_distance(wanted, candidate.substr(0, wanted.size())) + 2);
   if (distance < distance_) {
     distance_ = distance;
     best_ = candidate;
