@@ -105,6 +105,7 @@ TEST_F(ControlTest, TheDeadlineIsOnTheGamesClock) {
   EXPECT_THAT(command.machines(), ElementsAre(0));
   EXPECT_EQ((command.deadline() - clock) / 1'000'000'000, 1);
   game->answer(command, R"({"taken": true})");
+  EXPECT_TRUE(call.get().results(0).taken());
 }
 
 TEST_F(ControlTest, SilenceDiffersFromNeverSent) {

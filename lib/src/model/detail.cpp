@@ -18,10 +18,9 @@ void put_text(Writer& out, std::uint32_t tag, const std::string& text) {
   put(out, 7, text.size() > max_text_bytes);
 }
 
-std::string rounded(double number) {
+std::string shortest(double number) {
   std::array<char, 32> text{};
-  return {text.data(),
-          std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, 7).ptr};
+  return {text.data(), std::to_chars(text.data(), text.data() + text.size(), number).ptr};
 }
 
 }  // namespace
@@ -100,7 +99,7 @@ std::optional<double> as_number(const Value& value) {
 }
 
 std::string describe(const Value& value) {
-  if (const auto* number = std::get_if<double>(&value)) return rounded(*number);
+  if (const auto* number = std::get_if<double>(&value)) return shortest(*number);
   if (const auto* whole = std::get_if<std::int64_t>(&value)) return std::to_string(*whole);
   if (const auto* flag = std::get_if<bool>(&value)) return *flag ? "true" : "false";
   if (const auto* text = std::get_if<std::string>(&value)) return '"' + *text + '"';
@@ -108,7 +107,7 @@ std::string describe(const Value& value) {
   const auto* vector = std::get_if<Vector>(&value);
   if (vector == nullptr) return "nothing";
   std::string text = "(";
-  for (std::size_t i = 0; i < vector->size; ++i) text += (i == 0 ? "" : ", ") + rounded(vector->parts[i]);
+  for (std::size_t i = 0; i < vector->size; ++i) text += (i == 0 ? "" : ", ") + shortest(vector->parts[i]);
   return text + ")";
 }
 
