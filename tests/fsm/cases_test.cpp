@@ -120,7 +120,9 @@ TEST_F(Cases, AFullQueueOfBusyEventsIsNotACycle) {
   EXPECT_EQ(m.post("Go").reason, Reason::queue_full);
   m.update(1s);
   EXPECT_EQ(std::ranges::count(noted, "+A"), 1024);
-  EXPECT_EQ(scope.rows().size(), 3 * 1024U);
+  const std::vector<Row> rows = scope.rows();
+  EXPECT_EQ(rows.size(), 3 * 1024U + 1);
+  EXPECT_EQ(rows.front().step.reason, Reason::queue_full);
 }
 
 TEST_F(Cases, OnlyTheNewTimerFiresInAStateThatIsEnteredAgain) {

@@ -86,7 +86,18 @@ void Machines::check(const Catalog& catalog, const Records& records, std::uint32
     return maybe_rebound[slot / 64 % maybe_rebound.size()];
   };
 
+  // Until a record begins or ends a machine, a transition only has to be of its machine's chart.
+  const auto skip_simple = [slots = records.slots.data(), steps = records.steps.data(), end = records.size(),
+                            cells = cells(), moves](std::uint32_t index) {
+    while (index < end && steps[index] < moves.size() && slots[index] < cells.size() &&
+           moves[steps[index]].simple && moves[steps[index]].chart == cells[slots[index]].chart) {
+      ++index;
+    }
+    return index;
+  };
+
   for (std::uint32_t index = begin; index < records.size(); ++index) {
+    if (rebound.empty() && (index = skip_simple(index)) == records.size()) break;
     const Slot slot = records.slots[index];
     if (records.steps[index] - 1 >= moves.size() - 1)
       refuse(records, index, "has a step that is not defined");
