@@ -15,21 +15,22 @@ void Hop::tell() {
   if (!exited_) core_.memory_.active.pop_back();
 }
 
-bool Hop::call(const Hooks& hooks, StateId state) {
+[[gnu::always_inline]] inline bool Hop::call(const Hooks& hooks, StateId state) {
   for (const Context::Callback& hook : hooks) {
     Context context(core_, state);
     hook(context);
-    if (told_ && core_.lives_ != life_) return false;
+    if (told_ && core_.lives_ != life_) [[unlikely]]
+      return false;
   }
   return true;
 }
 
-void Hop::run(const Tables& chart) {
+[[gnu::always_inline]] inline void Hop::run(const Tables& chart) {
   running = &core_;
   untold_ = this;
   if (!call(chart[from].exit, from)) return;
   exited_ = true;
-  if (told_) {
+  if (told_) [[unlikely]] {
     core_.current_.exiting = root;
     core_.memory_.active.push_back({to, ++core_.memory_.stays});
     if (!core_.memory_.timers.empty()) {
@@ -39,7 +40,8 @@ void Hop::run(const Tables& chart) {
     leaf_ = raw(to);
   }
   if (!call(chart[to].enter, to) || !call(chart.transitioned, root)) return;
-  if (told_) return core_.drain();
+  if (told_) [[unlikely]]
+    return core_.drain();
   running = nullptr;
   untold_ = nullptr;
 }

@@ -25,7 +25,8 @@ void narrow(std::span<const std::uint32_t> column, char* __restrict out) {
 }
 
 template <class Narrow>
-void widen(const char* __restrict in, std::span<std::uint32_t> column) {
+void widen(std::string_view bytes, std::span<std::uint32_t> column) {
+  const char* __restrict in = bytes.data();
   for (std::uint32_t& entry : column) {
     Narrow small = 0;
     std::memcpy(&small, in, sizeof small);
@@ -58,9 +59,9 @@ void read_column(std::string_view bytes, std::size_t count, const char* name,
                     std::to_string(bytes.size()) + " bytes of " + name + "; each must take 1, 2 or 4");
   }
   column.resize(count);
-  if (bytes.size() == count) widen<std::uint8_t>(bytes.data(), column);
-  if (bytes.size() == 2 * count) widen<std::uint16_t>(bytes.data(), column);
-  if (bytes.size() == 4 * count) widen<std::uint32_t>(bytes.data(), column);
+  if (bytes.size() == count) widen<std::uint8_t>(bytes, column);
+  if (bytes.size() == 2 * count) widen<std::uint16_t>(bytes, column);
+  if (bytes.size() == 4 * count) widen<std::uint32_t>(bytes, column);
 }
 
 template <class Get>

@@ -44,7 +44,7 @@ void encode_detail(const Detail& detail, std::string& append_to) {
 Detail read_detail(std::string_view message) {
   Detail detail;
   const auto read_link = [&](Field& field) {
-    Detail::Link& link = detail.sender.emplace();
+    Detail::Link& link = detail.sender.emplace(Detail::Link{});
     wire::read_fields(field.bytes(), link.machine, link.step, link.time);
   };
   const auto read_bid = [&](Field& field) {

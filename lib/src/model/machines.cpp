@@ -97,7 +97,8 @@ void Machines::check(const Catalog& catalog, const Records& records, std::uint32
   };
 
   for (std::uint32_t index = begin; index < records.size(); ++index) {
-    if (rebound.empty() && (index = skip_simple(index)) == records.size()) break;
+    if (rebound.empty()) index = skip_simple(index);
+    if (index == records.size()) break;
     const Slot slot = records.slots[index];
     if (records.steps[index] - 1 >= moves.size() - 1)
       refuse(records, index, "has a step that is not defined");
