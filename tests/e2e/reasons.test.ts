@@ -66,6 +66,7 @@ describe("reasons", () => {
   test("a state added mid-run appears live, and is absent before", async ({ box }) => {
     const lab = await Lab.start(box);
     const drawn = async (...args: string[]) => (await box.cli("export", "--format", "dot", ...args)).stdout;
+    await expect.poll(async () => (await box.json("ls"))[0].time).toBeGreaterThan(0);
     await lab.order("grow");
     await expect.poll(drawn).toContain("Fly");
     expect(await drawn("--end", "0")).toMatch(/^(?!.*Fly).*Walk/s);
