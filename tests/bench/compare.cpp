@@ -61,8 +61,7 @@ double compare_recorders(const Options& options) {
   const Contest sweep = contest({.sweep = true}, options.quick ? 1 : 3, false);
   rows("Disk, sweep, flat out", "B", sweep, sweep.ours, &Measure::disk_bytes, 2);
   const Contest paced =
-      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true},
-              options.quick ? 1 : 3, false);
+      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true}, 1, false);
   rows("CPU off the game thread, 60 Hz", "ns", paced, paced.ours, &Measure::other_threads_ns, 2);
   rows("Disk, sweep, 60 Hz", "B", paced, paced.ours, &Measure::disk_bytes, 2);
   return median(flat.tracy, &Measure::game_thread_ns);
