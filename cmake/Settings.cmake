@@ -23,13 +23,9 @@ endif()
 
 find_package(Threads REQUIRED)
 
-# Adds each folder that has a CMakeLists.txt.
 function(statescope_add_parts)
   foreach(part IN LISTS ARGN)
-    file(GLOB found CONFIGURE_DEPENDS ${part}/CMakeLists.txt)
-    if(found)
-      add_subdirectory(${part})
-    endif()
+    add_subdirectory(${part})
   endforeach()
 endfunction()
 
