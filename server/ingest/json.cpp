@@ -5,6 +5,10 @@
 #include "model/names.hpp"
 #include "server/error.hpp"
 
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
+
 namespace statescope::ingest {
 
 std::string to_json(const google::protobuf::Message& message) {
@@ -18,6 +22,11 @@ std::string to_json(const google::protobuf::Message& message) {
   const auto status = google::protobuf::util::MessageToJsonString(message, &json, options);
   if (!status.ok())
     throw Error(pb::Error::CODE_INTERNAL, "cannot write JSON: " + std::string(status.message()));
+#ifdef __GLIBC__
+  // protobuf's printer takes thirty times the text's size in small pieces, which each thread's heap would
+  // keep.
+  if (json.size() > std::size_t{256} * 1024) malloc_trim(0);
+#endif
   return json;
 }
 
