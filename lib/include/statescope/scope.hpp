@@ -26,9 +26,16 @@ struct ScopeOptions {
   // Lets clients send events, force states, set values and break.
   bool allow_control = false;
 
-  // The defaults are STATESCOPE_URL, else http://127.0.0.1:7867, and STATESCOPE_TOKEN.
+  // The server, or "file:PATH" to record with none, or "off". The default is STATESCOPE_URL, else
+  // http://127.0.0.1:7867.
   std::string url{};
+  // The default is STATESCOPE_TOKEN.
   std::string token{};
+  // A PEM file with the private CA to trust for https. The default is STATESCOPE_CA, else the system's CAs.
+  std::string ca_file{};
+  // The folder of the spool, where unsent records outlive a crash, or "off". It must be in memory, such
+  // as a tmpfs. The default is STATESCOPE_SPOOL, else a private folder that the server watches.
+  std::string spool{};
 
   // Room for records that the server has not acknowledged, at about 3 bytes each. When it is full the
   // oldest are dropped, and the recording shows a gap.

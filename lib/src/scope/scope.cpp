@@ -31,6 +31,7 @@ std::string random_id() {
 Scope::Scope(ScopeOptions options) : recording_(random_id()) {
   default_to(options.url, "STATESCOPE_URL", "http://127.0.0.1:7867");
   default_to(options.token, "STATESCOPE_TOKEN", "");
+  default_to(options.ca_file, "STATESCOPE_CA", "");
   hub_ = std::make_shared<detail::Hub>(std::move(options));
 #ifndef STATESCOPE_DISABLED
   const ScopeOptions& given = hub_->options();
