@@ -37,7 +37,7 @@ struct Problem {
 
 // What a chart is whatever its owner. A copy is the same chart, and machines keep theirs alive. It may
 // grow while its machines run, and it never shrinks.
-class BasicChart {
+class STATESCOPE_API BasicChart {
  public:
   explicit BasicChart(std::string_view name, ChartOptions options = {});
 

@@ -9,6 +9,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "statescope/export.h"
 #include "statescope/types.hpp"
 #include "statescope/value.hpp"
 
@@ -82,7 +83,7 @@ class Payload {
 enum class Reenter : bool { no, yes };
 
 // Valid during the callback that gets it. What it asks for happens when the current change is complete.
-class Context {
+class STATESCOPE_API Context {
  public:
   using Callback = std::function<void(Context&)>;
 

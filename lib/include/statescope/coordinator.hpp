@@ -14,7 +14,7 @@ namespace statescope {
 class Coordinator;
 
 // Knows nothing of its owner. Destroying one unregisters it, with no call of its `exit`.
-class Bidder {
+class STATESCOPE_API Bidder {
  public:
   explicit Bidder(std::string name) : name_(std::move(name)) {}
   virtual ~Bidder();
@@ -43,7 +43,7 @@ class Bidder {
 };
 
 // What the coordinators of one kind of object share. States are added to it as they first register.
-class CoordinatorChart : private Chart<Coordinator> {
+class STATESCOPE_API CoordinatorChart : private Chart<Coordinator> {
  public:
   struct Options {
     // Entered at the start, or when it registers if nothing is active by then.
@@ -62,7 +62,7 @@ class CoordinatorChart : private Chart<Coordinator> {
 };
 
 // A machine that starts at once, with no state. `send` gives it a trigger, with data of any type.
-class Coordinator : public BasicMachine {
+class STATESCOPE_API Coordinator : public BasicMachine {
  public:
   using Observer = std::function<void(Bidder&)>;
 

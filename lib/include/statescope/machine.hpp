@@ -21,7 +21,7 @@ enum class Start : bool { now, later };
 
 // A cheap copy of a machine's progress, for rollback. Only the first save into it allocates, and one that
 // finds more to keep than any before.
-class Checkpoint {
+class STATESCOPE_API Checkpoint {
  public:
   Checkpoint();
   ~Checkpoint();
@@ -37,7 +37,7 @@ class Checkpoint {
 // to completion: what a callback asks for waits its turn. A machine may be moved, and destroyed, even
 // inside its own callbacks. Destroying it stops it. Assigning over one that is a member of its owner, as
 // erasing the owner from a vector does, abandons it: `stop` it first if its exits must run.
-class BasicMachine {
+class STATESCOPE_API BasicMachine {
  public:
   ~BasicMachine();
   BasicMachine(BasicMachine&& other) noexcept;
@@ -55,7 +55,7 @@ class BasicMachine {
   // An event that no edge takes is recorded as a refusal, with its reason.
   Result send(EventId event) {
     const detail::Cells& cells = *cells_->load(std::memory_order_acquire);
-    if (raw(event) < cells.events && detail::running == nullptr) [[likely]] {
+    if (raw(event) < cells.events && !detail::in_callback()) [[likely]] {
       const std::uint64_t cell =
           cells.at[std::size_t{leaf_} * cells.events + raw(event)].load(std::memory_order_relaxed);
       const auto to = static_cast<std::uint32_t>(cell);

@@ -25,7 +25,7 @@ concept Numbered = std::is_enum_v<T> || std::is_integral_v<T>;
 }  // namespace detail
 
 // The chart that the probes of one kind of machine share. Make it once. Thread-safe, and cheap to copy.
-class ProbeChart {
+class STATESCOPE_API ProbeChart {
  public:
   struct Shape {
     // Paths such as "Move/Walk". A state reported as an enum or a number is the one at that index.
@@ -50,7 +50,7 @@ class ProbeChart {
 
 // One thread uses a probe at a time. The machine begins with the first report and ends with the probe.
 // Say what it supports (on_force, on_send, allow_pause) before that; saying so later starts a new life.
-class Probe {
+class STATESCOPE_API Probe {
  public:
   using Site = std::source_location;
 

@@ -10,6 +10,7 @@
 #include <string_view>
 #include <utility>
 
+#include "statescope/export.h"
 #include "statescope/types.hpp"
 
 namespace statescope {
@@ -60,7 +61,7 @@ struct ScopeOptions {
 
 // Connects in the background, and reconnects by itself. With no server the game runs the same, in
 // bounded memory. Machines may outlive their scope: they go on running, unrecorded.
-class Scope {
+class STATESCOPE_API Scope {
  public:
   explicit Scope(ScopeOptions options = {});
   // Shuts down.

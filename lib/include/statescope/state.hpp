@@ -11,9 +11,9 @@
 namespace statescope {
 
 namespace detail {
-[[nodiscard]] BasicMachine& machine_of(const Context& context);
+[[nodiscard]] STATESCOPE_API BasicMachine& machine_of(const Context& context);
 // None if the chart has no state of that class.
-[[nodiscard]] StateId state_of_type(const Context& context, const void* type);
+[[nodiscard]] STATESCOPE_API StateId state_of_type(const Context& context, const void* type);
 }  // namespace detail
 
 // Derive from it, override the hooks that you need, and add it with `chart.state<Class>("Name")`. The

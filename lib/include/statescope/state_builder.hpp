@@ -26,7 +26,7 @@ struct Targets {
 
 namespace detail {
 
-class Editor {
+class STATESCOPE_API Editor {
  public:
   explicit Editor(std::shared_ptr<Blueprint> blueprint) : blueprint_(std::move(blueprint)) {}
 

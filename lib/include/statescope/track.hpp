@@ -26,7 +26,7 @@ struct Node;
 
 // One chart's definitions in one scope's catalog. Copies refer to the same chart and keep working, with
 // nothing recorded, after the scope has gone. Thread-safe; each call may lock and allocate.
-class ChartLink {
+class STATESCOPE_API ChartLink {
  public:
   // Adds a chart to the scope's catalog.
   ChartLink(Scope& scope, std::string_view name);
@@ -100,7 +100,7 @@ struct Extra {
 
 // One machine's place in the recording. One thread uses it at a time, and may hand it to another.
 // Before `begin` and after `end`, it records nothing and is never held.
-class Track {
+class STATESCOPE_API Track {
  public:
   Track() = default;
   Track(const ChartLink& chart, std::string_view name, Supports supports, Subject* subject);

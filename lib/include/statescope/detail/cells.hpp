@@ -4,6 +4,8 @@
 #include <atomic>
 #include <cstdint>
 
+#include "statescope/export.h"
+
 namespace statescope::detail {
 
 class Core;
@@ -19,7 +21,13 @@ struct Cells {
   Cell* at = nullptr;
 };
 
+#ifdef STATESCOPE_FROM_DLL
+[[nodiscard]] STATESCOPE_API bool in_callback() noexcept;
+#else
 // The machine whose callback this thread is in.
-extern constinit thread_local Core* running;
+STATESCOPE_THREAD_API extern constinit thread_local Core* running;
+
+[[nodiscard]] STATESCOPE_API inline bool in_callback() noexcept { return running != nullptr; }
+#endif
 
 }  // namespace statescope::detail

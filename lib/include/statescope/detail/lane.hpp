@@ -8,6 +8,7 @@
 #include <atomic>
 #include <cstdint>
 
+#include "statescope/export.h"
 #include "statescope/types.hpp"
 
 namespace statescope::detail {
@@ -35,17 +36,24 @@ struct OpenRun {
   Lane* lane = nullptr;
 };
 
-extern const Gate closed_gate;
-extern constinit thread_local OpenRun open_run;
+STATESCOPE_API extern const Gate closed_gate;
 
 [[nodiscard]] constexpr std::uint64_t record_word(std::uint32_t slot, StepId step) noexcept {
   return slot | (std::uint64_t{raw(step)} << 32U);
 }
 
-// Opens a run first, or reads the clock too. False if the record needs more care than that.
-[[nodiscard]] bool try_append_slowly(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept;
+#ifdef STATESCOPE_FROM_DLL
+[[nodiscard]] STATESCOPE_API bool try_append(const Gate& gate, std::uint64_t& ticket,
+                                             std::uint64_t word) noexcept;
+#else
+STATESCOPE_THREAD_API extern constinit thread_local OpenRun open_run;
 
-[[nodiscard]] inline bool try_append(const Gate& gate, std::uint64_t& ticket, std::uint64_t word) noexcept {
+// Opens a run first, or reads the clock too. False if the record needs more care than that.
+[[nodiscard]] STATESCOPE_API bool try_append_slowly(const Gate& gate, std::uint64_t& ticket,
+                                                    std::uint64_t word) noexcept;
+
+[[nodiscard]] STATESCOPE_API inline bool try_append(const Gate& gate, std::uint64_t& ticket,
+                                                    std::uint64_t word) noexcept {
   if (open_run.epoch == gate.epoch.load()) [[likely]] {
     Lane& lane = *open_run.lane;
     std::uint64_t* const cursor = lane.cursor.load(std::memory_order_relaxed);
@@ -58,5 +66,6 @@ extern constinit thread_local OpenRun open_run;
   }
   return try_append_slowly(gate, ticket, word);
 }
+#endif
 
 }  // namespace statescope::detail

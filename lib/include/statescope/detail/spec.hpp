@@ -31,7 +31,7 @@ class StateObject {
   StateId id_{};
 };
 
-[[nodiscard]] StateObject& object_of(const Context& context);
+[[nodiscard]] STATESCOPE_API StateObject& object_of(const Context& context);
 
 enum class StackUse : std::uint8_t { none, push, pop };
 
@@ -40,11 +40,11 @@ struct EdgeSpec {
   StateId from{};
   EventId event{};
   // A timer's length, which clients may tune.
-  std::shared_ptr<std::atomic<std::chrono::nanoseconds>> after;
-  std::vector<std::string> targets;
-  std::string guard_name;
-  std::function<bool(Context&)> guard;
-  Hooks actions;
+  std::shared_ptr<std::atomic<std::chrono::nanoseconds>> after{};
+  std::vector<std::string> targets{};
+  std::string guard_name{};
+  std::function<bool(Context&)> guard{};
+  Hooks actions{};
   bool internal = false;
   Reenter reenter = Reenter::no;
   StackUse stack = StackUse::none;
