@@ -1,0 +1,178 @@
+extends RefCounted
+## The game's machines: takes adapters, polls them, and ends each when its subject is freed.
+
+## A machine ended, or was removed before it began.
+signal removed(adapter: Adapter)
+
+const Adapter := preload("adapter.gd")
+const Chart := preload("chart.gd")
+const Entry := preload("entry.gd")
+const Machine := preload("machine.gd")
+const Trace := preload("trace/trace.gd")
+const Wire := preload("wire.gd")
+
+## How many machines a frame looks at, for those that were freed with no sign.
+const _SWEEP := 16
+
+## The entries of machines that have begun, by machine id.
+var live := {}
+
+var _trace: Trace
+var _charts := {}
+var _chart_names := {}
+var _layouts := {}
+# Entries by their adapter's instance id, which is also what signals are bound to.
+var _entries := {}
+var _by_object := {}
+var _polled := {}
+var _due := {}
+var _outside := {}
+var _unswept := []
+var _free_slots: Array[int] = []
+var _last_id := 0
+
+
+func _init(trace: Trace) -> void:
+	_trace = trace
+
+
+## Describes, starts and polls the adapter. Its machine begins as soon as it has a leaf.
+func add(adapter: Adapter) -> void:
+	var key := adapter.get_instance_id()
+	if _entries.has(key) or not is_instance_valid(adapter.subject()):
+		return
+	adapter.chart = _chart_for(adapter)
+	adapter.machine = Machine.new(_trace, adapter.chart)
+	adapter.describe()
+	var entry := Entry.new(adapter, _trace, _layouts)
+	_entries[key] = entry
+	for object: int in entry.objects:
+		var keys: Array = _by_object.get(object, [])
+		_by_object[object] = keys + [key]
+	if adapter.wants_polling():
+		_polled[key] = adapter
+	adapter.machine.beginning.connect(_on_beginning.bind(key))
+	adapter.machine.wants_poll.connect(_on_wants_poll.bind(key))
+	entry.left_tree.connect(_on_left_tree.bind(key))
+	adapter.start()
+	poll_one(adapter)
+
+
+## Ends the adapter's machine, though its subject may live on.
+func remove(adapter: Adapter) -> void:
+	var key := adapter.get_instance_id()
+	var entry: Entry = _entries.get(key)
+	if entry == null:
+		return
+	for table: Dictionary in [_entries, _polled, _due, _outside]:
+		table.erase(key)
+	for object: int in entry.objects:
+		var keys: Array = _by_object[object]
+		keys.erase(key)
+		if keys.is_empty():
+			_by_object.erase(object)
+	adapter.stop()
+	var machine := adapter.machine
+	var slot := machine.slot
+	if slot:
+		live.erase(machine.id)
+		machine.slot = 0
+		_free_slots.append(slot)
+		_trace.append(slot, _trace.catalog.step({chart = machine.chart.id, kind = Wire.Kind.ENDED}))
+		_trace.seal_if_full()
+	# A late signal must not begin it.
+	machine.id = machine.id if slot else -1
+	removed.emit(adapter)
+
+
+## The adapters whose subject or owner is this object.
+func adapters_of(object: Object) -> Array[Adapter]:
+	var found: Array[Adapter] = []
+	for key: int in _by_object.get(object.get_instance_id(), []):
+		var entry: Entry = _entries[key]
+		found.append(entry.adapter)
+	return found
+
+
+## Puts a remark about the game on the timeline.
+func bookmark(text: String) -> void:
+	_trace.note(Wire.Kind.BOOKMARK, text)
+
+
+func poll_one(adapter: Adapter) -> void:
+	var was_polling := _trace.polling
+	_trace.polling = true
+	adapter.poll()
+	_trace.polling = was_polling
+
+
+## Runs after every frame and physics tick.
+func poll() -> void:
+	for key: int in _outside.keys():
+		var entry: Entry = _entries.get(key)
+		if entry and not _end_if_freed(entry) and entry.is_in_tree():
+			_outside.erase(key)
+	_trace.polling = true
+	var due := _due.values()
+	_due.clear()
+	for adapter: Adapter in _polled.values() + due:
+		adapter.poll()
+	_trace.polling = false
+
+
+## Runs once a frame.
+func sweep() -> void:
+	if _unswept.is_empty():
+		_unswept = _entries.keys()
+	for _turn: int in mini(_SWEEP, _unswept.size()):
+		var entry: Entry = _entries.get(_unswept.pop_back())
+		if entry:
+			_end_if_freed(entry)
+
+
+## Lets go of the game, and records nothing: the machines live to the end of the recording.
+func clear() -> void:
+	for entry: Entry in _entries.values():
+		entry.adapter.stop()
+		entry.adapter.machine.slot = 0
+		entry.adapter.machine.id = -1
+	for table: Dictionary in [_entries, _polled, _due, _outside, _by_object, live]:
+		table.clear()
+
+
+func _end_if_freed(entry: Entry) -> bool:
+	var freed := not is_instance_valid(entry.adapter.subject())
+	if freed:
+		remove(entry.adapter)
+	return freed
+
+
+func _chart_for(adapter: Adapter) -> Chart:
+	var key := adapter.chart_key()
+	if not _charts.has(key):
+		var name := adapter.chart_name()
+		var count: int = _chart_names.get(name, 0) + 1
+		_chart_names[name] = count
+		_charts[key] = Chart.new(_trace.catalog, name if count == 1 else "%s %d" % [name, count], _trace.time)
+	return _charts[key]
+
+
+func _on_beginning(key: int) -> void:
+	var entry: Entry = _entries[key]
+	var machine := entry.adapter.machine
+	_last_id += 1
+	machine.id = _last_id
+	machine.slot = _free_slots.pop_back() if _free_slots else live.size() + 1
+	machine.name = Wire.text(entry.adapter.machine_name())
+	live[machine.id] = entry
+
+
+func _on_wants_poll(key: int) -> void:
+	var entry: Entry = _entries.get(key)
+	if entry and not _polled.has(key):
+		_due[key] = entry.adapter
+
+
+func _on_left_tree(key: int) -> void:
+	if _entries.has(key):
+		_outside[key] = true

@@ -1,0 +1,35 @@
+## Finds the game's line that caused a report.
+
+const Wire := preload("../wire.gd")
+
+const _ADDON := "res://addons/statescope/"
+
+
+## The file and line, or nothing where Godot keeps no call stack.
+static func find(plumbing: PackedStringArray) -> Array:
+	var fallback := []
+	for frame: Dictionary in get_stack():
+		var source: String = frame.source
+		if source.begins_with(_ADDON):
+			continue
+		# The first of the game's frames emits the signal, whoever asked.
+		var is_emitter := fallback.is_empty()
+		if not is_emitter and not _is_plumbing(source, plumbing):
+			return [source, frame.line]
+		fallback = [source, frame.line]
+	return fallback
+
+
+## Puts a site among the fields of a step.
+static func added_to(fields: Dictionary, site: Array) -> Dictionary:
+	if site:
+		fields.file = Wire.text(str(site[0]))
+		fields.line = site[1]
+	return fields
+
+
+static func _is_plumbing(source: String, plumbing: PackedStringArray) -> bool:
+	for prefix: String in plumbing:
+		if source.begins_with(prefix):
+			return true
+	return false

@@ -1,0 +1,122 @@
+extends RefCounted
+## Collects records as columns, and seals them into batches.
+
+## A batch was sealed: the text of its field in a GameMessage, and its records' positions.
+signal sealed(text: String, first: int, end: int)
+
+const Catalog := preload("catalog.gd")
+const Wire := preload("../wire.gd")
+
+## With these, a batch stays below the protocol's limit whatever its details hold.
+const BATCH_RECORDS := 8192
+const _BATCH_DETAIL_LENGTH := 64 * 1024
+
+var catalog := Catalog.new()
+## The open batch. Machines share these two arrays, and append plain transitions themselves.
+var slots := PackedInt32Array()
+var steps := PackedInt32Array()
+## Game time in microseconds, and the frame.
+var now := 0
+var frame := 0
+## The position of the open batch.
+var position := 0
+## How many records so far were no transitions.
+var others := 0
+
+var with_values := true
+var with_lines := true
+## The sender of the command that is running, or "".
+var by := ""
+## Called with a machine and a step after each record, while there are breakpoints.
+var check := Callable()
+## Whether a transition is only a slot and a step, with none of the four above.
+var plain := false
+## Whether the game is being polled, so that the call stack says nothing.
+var polling := false
+
+var _counts := PackedInt64Array()
+var _times := PackedInt64Array()
+var _frames := PackedInt64Array()
+var _walls := PackedInt64Array()
+var _stamped := 0
+var _details := PackedStringArray()
+var _detail_length := 0
+
+
+## Call after changing what [member plain] depends on.
+func reconsider() -> void:
+	plain = not (with_values or with_lines or by or check.is_valid())
+
+
+func time() -> int:
+	return now
+
+
+## Later records belong to this time and frame.
+func advance(new_time: int, new_frame: int) -> void:
+	if slots.size() > _stamped:
+		_stamp()
+	now = maxi(now, new_time)
+	frame = new_frame
+
+
+func append(slot: int, step: int, detail := {}) -> void:
+	if catalog.steps[step].kind != Wire.Kind.TRANSITION:
+		others += 1
+	if by:
+		detail = detail.duplicate()
+		detail.by = by
+	if detail:
+		var text := '{"index":%d,%s' % [slots.size(), Wire.json(detail).substr(1)]
+		_details.append(text)
+		_detail_length += text.length()
+	slots.append(slot)
+	steps.append(step)
+
+
+## A record of the whole game.
+func note(kind: Wire.Kind, text := "", file := "", line := 0) -> void:
+	var step := catalog.step({kind = kind, file = Wire.text(file), line = maxi(line, 0)})
+	append(0, step, {text = Wire.text(text)} if text else {})
+	seal_if_full()
+
+
+## Only between changes, since the records of one change travel together.
+func seal_if_full() -> void:
+	if slots.size() >= BATCH_RECORDS or _detail_length >= _BATCH_DETAIL_LENGTH or _counts.size() > 1024:
+		seal()
+
+
+## With no records, the batch tells that time has passed.
+func seal() -> void:
+	if slots.size() > _stamped or _times.is_empty() or _times[-1] < now:
+		_stamp()
+	var text := '"batch":{"position":%d,"counts":%s,"times":%s,"frames":%s,"walls":%s' % [
+		position, _counts, _times, _frames, _walls
+	]
+	if slots:
+		text += ',"slots":"%s","steps":"%s"' % [
+			Marshalls.raw_to_base64(slots.to_byte_array()), Marshalls.raw_to_base64(steps.to_byte_array())
+		]
+	if _details:
+		text += ',"details":[%s]' % ",".join(_details)
+	var first := position
+	position += slots.size()
+	slots.clear()
+	steps.clear()
+	_counts.clear()
+	_times.clear()
+	_frames.clear()
+	_walls.clear()
+	_details.clear()
+	_stamped = 0
+	_detail_length = 0
+	sealed.emit(text + "}", first, position)
+
+
+func _stamp() -> void:
+	_counts.append(slots.size() - _stamped)
+	_times.append(now)
+	_frames.append(frame)
+	_walls.append(int(Time.get_unix_time_from_system() * 1e6))
+	_stamped = slots.size()
