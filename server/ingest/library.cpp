@@ -194,13 +194,16 @@ pb::RecordingInfo Library::adopt(const Draft& upload) {
   return item.info;
 }
 
-std::unique_ptr<Library::Lease> Library::lease(const pb::Hello& hello, std::function<void()> evict) {
+std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<void()> evict,
+                                               const std::string& owner) {
   check_hello(hello);
+  hello.set_key(owner);
   const std::string& id = hello.recording();
   const fs::path path = folder().file_of(id);
   std::unique_lock lock(mutex_);
   for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
-    if (known->second.info.game() != hello.game() || known->second.access == Access::read) {
+    if (known->second.info.game() != hello.game() || known->second.access == Access::read ||
+        (!owner.empty() && open(known->second)->owner() != owner)) {
       throw model::Malformed("that recording id is another game's; give each run a new, random one");
     }
     if (!known->second.evict) break;

@@ -63,8 +63,10 @@ class Library {
   // `id` is an id or the start of one; empty means the newest.
   [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id);
   // Starts or resumes the recording. If another connection has it, as one that died unnoticed does, its
-  // `evict` is called and its lease awaited. Also throws model::Malformed.
-  [[nodiscard]] std::unique_ptr<Lease> lease(const pb::Hello& hello, std::function<void()> evict);
+  // `evict` is called and its lease awaited. Also throws model::Malformed. A caller that gives an `owner`
+  // resumes only what was started with the same.
+  [[nodiscard]] std::unique_ptr<Lease> lease(pb::Hello hello, std::function<void()> evict,
+                                             const std::string& owner = {});
   void add_note(std::string_view id, const store::Note& note);
   Removed remove(std::string_view id);
 

@@ -61,6 +61,7 @@ void Recording::load() {
   const File::Header header = file_.header();
   v1::Hello hello;
   if (!hello.ParseFromString(header.hello)) throw model::Malformed("its header cannot be read");
+  owner_ = hello.key();
   about_.set_id(hello.recording());
   about_.set_game(hello.game());
   about_.set_build(hello.build());

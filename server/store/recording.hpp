@@ -31,6 +31,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] Summary summary() const;
   // The same for copies of one file.
   [[nodiscard]] std::uint64_t nonce() const noexcept { return nonce_; }
+  // Who may resume it. The file has this in place of its Hello's key.
+  [[nodiscard]] const std::string& owner() const noexcept { return owner_; }
   // Every record before this position is in the file.
   [[nodiscard]] Position committed() { return file_.header().summary.position; }
 
@@ -72,6 +74,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   File file_;
   // What the Hello said.
   pb::RecordingInfo about_;
+  std::string owner_;
   std::uint64_t nonce_ = 0;
   std::string identity_;
 

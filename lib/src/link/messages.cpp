@@ -1,5 +1,7 @@
 #include "link/messages.hpp"
 
+#include <random>
+
 #include "model/detail.hpp"
 #include "model/names.hpp"
 #include "model/wire.hpp"
@@ -67,6 +69,10 @@ std::string encode_hello(const ScopeOptions& options, std::string_view recording
   wire::put(out, 6, repaired(options.token));
   wire::put(out, 8, options.allow_control);
   wire::put(out, 9, started);
+  std::random_device random;
+  std::string key;
+  for (int part = 0; part < 4; ++part) key += std::to_string(random()) + '-';
+  wire::put(out, 10, key);
   return message;
 }
 
