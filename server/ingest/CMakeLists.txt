@@ -1,6 +1,6 @@
 statescope_library(statescope_json SOURCES json.cpp PUBLIC statescope_proto PRIVATE statescope_model)
 
-statescope_library(statescope_ingest SOURCES builder.cpp reports.cpp PUBLIC statescope_store)
+statescope_library(statescope_ingest SOURCES builder.cpp machine_ids.cpp reports.cpp PUBLIC statescope_store)
 
 # The data folder, which only a running server needs.
 statescope_library(statescope_library SOURCES folder.cpp library.cpp

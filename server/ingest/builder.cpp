@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <chrono>
 
-#include "model/catalog_wire.hpp"
 #include "model/wire.hpp"
+#include "server/ingest/machine_ids.hpp"
 #include "server/ingest/reports.hpp"
 #include "server/store/recording.hpp"
 
@@ -12,9 +12,6 @@ namespace statescope::ingest {
 namespace {
 
 using model::Malformed;
-
-// Positions stay exact in SQLite and in a JavaScript number.
-constexpr model::Position max_position = model::Position{1} << 53U;
 
 std::shared_ptr<store::Recording> create(const std::filesystem::path& path, pb::Hello hello) {
   // Recordings are passed around.
@@ -51,12 +48,7 @@ void check_hello(const pb::Hello& hello) {
   }
   if (!is_recording_id(hello.recording()))
     throw Malformed("Hello.recording must be 8 to 64 of a-z, 0-9 and -");
-  const auto too_long = [](const std::string& text) { return text.size() > model::max_text_bytes; };
-  if (too_long(hello.game()) || too_long(hello.build()) || hello.tags_size() > 64 ||
-      std::ranges::any_of(hello.tags(),
-                          [&](const auto& tag) { return too_long(tag.first) || too_long(tag.second); })) {
-    throw Malformed("a Hello has at most 64 tags, and texts of at most 1,024 bytes");
-  }
+  store::expect_labels(hello, 64);
 }
 
 Builder::Builder(const std::filesystem::path& path, const pb::Hello& hello, store::Sizes sizes)
@@ -77,9 +69,12 @@ const pb::GameMessage& Builder::take(std::string_view message) {
       break;
     case pb::GameMessage::kBatch:
       model::decode_batch(last_field(message, kind), batch_);
+      if (!batch_.details.empty()) expect_dense(std::ranges::max(batch_.slots), batch_.details.size());
       take_records(batch_);
       break;
     case pb::GameMessage::kSnapshot:
+      for (const pb::Snapshot::Machine& machine : message_.snapshot().machines())
+        expect_dense(machine.slot(), snapshot_.machines().live_count() + message_.snapshot().machines_size());
       take_snapshot(last_field(message, kind));
       break;
     case pb::GameMessage::kReport:
@@ -99,10 +94,7 @@ const pb::GameMessage& Builder::take(std::string_view message) {
 
 void Builder::take_catalog(std::string_view catalog) {
   expect_no_reports();
-  model::Catalog grown = writer_.catalog();
-  if (!model::merge_catalog(grown, catalog)) return;
-  expect_not_ended();
-  writer_.extend_catalog(std::move(grown), catalog);
+  writer_.extend_catalog(catalog);
 }
 
 void Builder::take_snapshot(std::string_view snapshot) {
@@ -111,11 +103,11 @@ void Builder::take_snapshot(std::string_view snapshot) {
   model::Machines after = std::exchange(snapshot_.machines(), {});
   const model::Machines& before = writer_.states();
   if (after.position <= before.position) return;
-  expect_not_ended();
-  if (after.position > max_position) throw Malformed("the snapshot's position is out of range");
+  writer_.expect_not_ended();
   if (after.time < before.time) throw Malformed("the snapshot's time is before that of the last record");
   after.transitions = std::clamp(after.transitions, before.transitions,
                                  before.transitions + (after.position - before.position));
+  claim(begun_between(before, after));
   writer_.skip_to(std::move(after));
 }
 
@@ -128,10 +120,12 @@ void Builder::append(const model::Records& records) {
   const model::Position next = writer_.states().position;
   expect_no_hole(records.first, next);
   if (records.end() < next) return;
+  if (records.end() >= store::exact_limit) throw Malformed("a batch's position is out of range");
   const std::uint32_t begin = next - records.first;
   if (begin < records.size()) {
-    expect_not_ended();
+    writer_.expect_not_ended();
     writer_.states().check(writer_.catalog(), records, begin);
+    claim(begun_in(writer_.catalog(), records, begin));
   }
   writer_.append(records, begin);
 }
@@ -145,14 +139,14 @@ void Builder::take_report(const pb::Report& report) {
   const model::Position first = report.has_position() ? report.position() : next;
   expect_no_hole(first, next);
   if (next - first >= static_cast<std::size_t>(report.entries_size())) return;
-  expect_not_ended();
+  writer_.expect_not_ended();
 
   // If the report is wrong its tables are thrown away, and made again from the recording.
   std::unique_ptr<Reports> reports = reports_ ? std::move(reports_) : std::make_unique<Reports>(view());
   Reports::Result result = reports->translate(report, static_cast<int>(next - first), writer_);
+  if (result.catalog) writer_.extend_catalog(result.definitions);
   reports_ = std::move(reports);
   writer_.mark_by_name();
-  if (result.catalog) writer_.extend_catalog(std::move(*result.catalog), result.definitions);
   writer_.append(result.records, 0);
 }
 
@@ -170,10 +164,21 @@ void Builder::expect_no_reports() const {
     throw Malformed("this recording uses Report, so it cannot take Catalog or Batch");
 }
 
-void Builder::expect_not_ended() const {
-  if (writer_.has_clean_end()) {
-    throw Malformed("this recording has ended; give each run a new recording id");
-  }
+MachineIds& Builder::ids() {
+  if (!ids_) ids_ = std::make_unique<MachineIds>(view());
+  return *ids_;
+}
+
+void Builder::claim(std::vector<MachineId> begun) {
+  if (!begun.empty()) ids().claim(std::move(begun));
+}
+
+// Memory follows the highest slot, so a few bytes must not be able to name any.
+void Builder::expect_dense(model::Slot slot, std::uint64_t new_machines) {
+  constexpr model::Slot free_range = 1U << 18U;
+  if (slot < free_range || slot < writer_.states().slot_count()) return;
+  if (slot - free_range < 4 * (ids().count() + new_machines)) return;
+  throw Malformed("slot " + std::to_string(slot) + " is too high for so few machines; count slots up from 1");
 }
 
 void Builder::add_note(const store::Note& note) { writer_.recording()->add_note(note); }

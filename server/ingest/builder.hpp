@@ -12,6 +12,7 @@
 
 namespace statescope::ingest {
 
+class MachineIds;
 class Reports;
 
 // Such an id is also safe as a file's name.
@@ -53,14 +54,17 @@ class Builder {
   void take_report(const pb::Report& report);
   void take_goodbye(const pb::Goodbye& goodbye);
   void append(const model::Records& records);
+  [[nodiscard]] MachineIds& ids();
+  void expect_dense(model::Slot slot, std::uint64_t new_machines);
+  void claim(std::vector<MachineId> begun);
   void expect_no_reports() const;
-  void expect_not_ended() const;
 
   store::Writer writer_;
   pb::GameMessage message_;
   model::Records batch_;
   model::SnapshotReader snapshot_;
   std::unique_ptr<Reports> reports_;
+  std::unique_ptr<MachineIds> ids_;
 };
 
 }  // namespace statescope::ingest

@@ -1,6 +1,6 @@
 statescope_library(statescope_store
-  SOURCES file.cpp file_check.cpp head.cpp parts.cpp planes.cpp recording.cpp sqlite.cpp view.cpp
-          view_lives.cpp view_states.cpp writer.cpp
+  SOURCES directory.cpp file.cpp file_check.cpp head.cpp intact.cpp parts.cpp planes.cpp recording.cpp
+          sqlite.cpp view.cpp view_lives.cpp view_states.cpp writer.cpp
   PUBLIC statescope_model statescope_proto
   PRIVATE SQLite::SQLite3 zstd::libzstd_shared)
 

@@ -2,11 +2,13 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
 #include <memory>
 #include <thread>
 
 #include "server/error.hpp"
 #include "server/store/file_check.hpp"
+#include "server/store/intact.hpp"
 
 namespace statescope::store {
 namespace {
@@ -48,6 +50,23 @@ Database open_new(const fs::path& path) {
   return database;
 }
 
+Entry entry_in(const Rows& row) {
+  Entry e;
+  row.into(e.number, e.first, e.end, e.first_time, e.last_time, e.top_frame, e.transitions, e.records,
+           e.keyframe, e.lives, e.low_id, e.high_id);
+  e.dropped = e.records == 0;
+  return e;
+}
+
+// Stops at damage, and lets a failure of the disk pass on.
+void read_until_damage(const std::function<void()>& read) {
+  try {
+    read();
+  } catch (const Error& error) {
+    if (error.code() != pb::Error::CODE_BAD_FILE) throw;
+  }
+}
+
 }  // namespace
 
 void File::create(const fs::path& path, std::string_view hello) {
@@ -70,7 +89,22 @@ void File::create(const fs::path& path, std::string_view hello) {
 File::File(const fs::path& path, Access access, const std::string& name)
     : database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
-  database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024");
+  database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024;"
+      "PRAGMA cell_size_check = ON");
+  expect_schema();
+}
+
+// Any other table, column, index or trigger could make a plain statement do anything, for any time.
+void File::expect_schema() {
+  std::string_view rest = schema;
+  for (Rows rows = database_.select("SELECT sql FROM sqlite_master"); rows.next();) {
+    std::string statement;
+    rows.into(statement);
+    statement = "\n  " + statement + ";";
+    if (!rest.starts_with(statement)) database_.damaged("it has a table, index, view or trigger of its own");
+    rest.remove_prefix(statement.size());
+  }
+  if (rest != "\n") database_.damaged("a table is missing");
 }
 
 template <class T, class... Values>
@@ -84,7 +118,15 @@ T File::one(const char* sql, const Values&... values) {
 std::vector<std::string> File::all(const char* sql) {
   const std::scoped_lock lock(mutex_);
   std::vector<std::string> found;
-  for (Rows rows = database_.select(sql); rows.next();) rows.into(found.emplace_back());
+  // Pages that point to each other could give the same rows without end.
+  std::uint64_t left = bytes();
+  read_until_damage([&] {
+    for (Rows rows = database_.select(sql); rows.next();) {
+      rows.into(found.emplace_back());
+      if (found.back().size() + 4 > left) return;
+      left -= found.back().size() + 4;
+    }
+  });
   return found;
 }
 
@@ -150,6 +192,7 @@ File::Header File::header() {
   Summary& s = header.summary;
   rows.into(header.hello, header.nonce, s.position, s.time, s.frame, s.transitions, s.dropped,
             s.dropped_transitions, s.machines, s.ended, s.by_name);
+  if (rows.next()) database_.fail(SQLITE_CORRUPT);
   return header;
 }
 
@@ -172,18 +215,28 @@ void File::add_to_tail(Position first, std::string_view batch) {
 }
 void File::clear_tail() { write("DELETE FROM tail WHERE first >= 0"); }
 
-std::size_t File::block_count() { return one<std::size_t>("SELECT max(number) + 1 FROM blocks"); }
+void File::each_entry(const std::function<void(const Entry&)>& visit) {
+  const std::scoped_lock lock(mutex_);
+  for (Rows rows = database_.select("SELECT number, first, next, first_time, last_time, top_frame, transitions, "
+                                    "records, keyframe, lives, low_id, high_id FROM blocks ORDER BY number");
+       rows.next();) {
+    visit(entry_in(rows));
+  }
+}
 
 std::optional<Entry> File::find_entry(const char* sql, std::size_t number) {
   const std::scoped_lock lock(mutex_);
   Rows rows = database_.select(sql, number);
   if (!rows.next()) return std::nullopt;
-  Entry e;
-  rows.into(e.number, e.first, e.end, e.first_time, e.last_time, e.top_frame, e.transitions, e.records,
-            e.keyframe, e.lives, e.low_id, e.high_id);
-  if (e.first >= e.end) database_.fail(SQLITE_CORRUPT);
-  e.dropped = e.records == 0;
-  return e;
+  return entry_in(rows);
+}
+
+std::optional<Entry> File::entry_below(const char* sql, std::size_t below) {
+  const std::scoped_lock lock(mutex_);
+  const auto found = find_entry(sql, below);
+  // SQLite trusts its pages to be in order, and callers walk on from the row that they get.
+  if (found && found->number >= below) database_.fail(SQLITE_CORRUPT);
+  return found;
 }
 
 Entry File::entry(std::size_t number) {
@@ -198,12 +251,12 @@ std::string File::step_counts(std::size_t number) {
 }
 
 std::optional<Entry> File::last_keyframe(std::size_t below) {
-  return find_entry("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1",
+  return entry_below("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1",
                     below);
 }
 
 std::optional<Entry> File::last_lives(std::size_t below) {
-  return find_entry("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1",
+  return entry_below("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1",
                     below);
 }
 
@@ -214,12 +267,9 @@ void File::add_entry(const Entry& e, std::string_view step_counts) {
 }
 
 std::string File::part(PartId id) {
-  try {
-    return one<std::string>("SELECT bytes FROM parts WHERE id = ?", id);
-  } catch (const Error& error) {
-    if (error.code() != pb::Error::CODE_BAD_FILE) throw;
-    return {};
-  }
+  std::string bytes;
+  read_until_damage([&] { bytes = one<std::string>("SELECT bytes FROM parts WHERE id = ?", id); });
+  return bytes;
 }
 
 PartId File::add_part(std::string_view bytes) {
@@ -233,12 +283,18 @@ std::int64_t File::note_count() { return one<std::int64_t>("SELECT max(id) FROM 
 std::vector<Note> File::notes(std::int64_t count) {
   const std::scoped_lock lock(mutex_);
   std::vector<Note> notes;
-  for (Rows rows =
-           database_.select("SELECT time, text, author FROM notes WHERE id <= ? ORDER BY time, id", count);
+  std::int64_t last = 0;
+  for (Rows rows = database_.select("SELECT id, time, text, author FROM notes WHERE id BETWEEN 1 AND ?", count);
        rows.next();) {
+    const std::int64_t before = last;
     Note& note = notes.emplace_back();
-    rows.into(note.time, note.text, note.by);
+    rows.into(last, note.time, note.text, note.by);
+    expect_intact(last > before);
+    expect_time(note.time);
+    expect_text(note.text);
+    expect_text(note.by);
   }
+  std::ranges::stable_sort(notes, {}, &Note::time);
   return notes;
 }
 

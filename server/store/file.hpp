@@ -72,14 +72,14 @@ class File {
   [[nodiscard]] Header header();
   void save_summary(const Summary& summary);
 
-  // Catalog messages, and the tail's Batch messages, in order.
+  // Catalog messages, and the tail's Batch messages, in order, up to the first damaged page.
   [[nodiscard]] std::vector<std::string> definitions();
   void add_definitions(std::string_view message);
   [[nodiscard]] std::vector<std::string> tail();
   void add_to_tail(Position first, std::string_view batch);
   void clear_tail();
 
-  [[nodiscard]] std::size_t block_count();
+  void each_entry(const std::function<void(const Entry&)>& visit);
   [[nodiscard]] Entry entry(std::size_t number);
   [[nodiscard]] std::string step_counts(std::size_t number);
   // Each gives the last block before `below` that has such a part.
@@ -100,7 +100,9 @@ class File {
   template <class T, class... Values>
   T one(const char* sql, const Values&... values);
   std::vector<std::string> all(const char* sql);
+  void expect_schema();
   std::optional<Entry> find_entry(const char* sql, std::size_t number);
+  std::optional<Entry> entry_below(const char* sql, std::size_t below);
   template <class... Values>
   void write(const char* sql, const Values&... values);
 

@@ -11,6 +11,11 @@ namespace {
 namespace wire = model::wire;
 using model::Machines;
 
+// No writer comes near these. They bound what a few bytes of zstd can make a reader allocate.
+constexpr std::size_t max_detail_bytes = std::size_t{8} << 20U;
+constexpr std::size_t max_names_bytes = std::size_t{256} << 20U;
+constexpr std::size_t max_facts_bytes = std::size_t{512} << 20U;
+
 // One number of each item.
 template <class Items, class Pick>
 std::vector<std::uint64_t> column_of(const Items& items, Pick pick) {
@@ -44,6 +49,7 @@ void unpack_stamps(Unpacker& in, model::Records& records) {
   model::Stamp previous;
   for (const model::Stamp& stamp : records.stamps) {
     expect_intact(stamp.end > previous.end && stamp.time >= previous.time);
+    expect_time(stamp.wall);
     previous = stamp;
   }
   expect_intact(previous.end == records.size());
@@ -52,6 +58,7 @@ void unpack_stamps(Unpacker& in, model::Records& records) {
 void unpack_details(Unpacker& in, model::Records& records) {
   fill(in, records.details, &model::DetailRef::index, true);
   fill(in, records.details, &model::DetailRef::size);
+  in.at_most(max_detail_bytes);
   in.bytes(records.detail_bytes);
   std::uint64_t offset = 0;
   std::uint32_t next = 0;
@@ -64,20 +71,34 @@ void unpack_details(Unpacker& in, model::Records& records) {
   expect_intact(offset == records.detail_bytes.size());
 }
 
+void spend(std::size_t& room, std::size_t bytes) {
+  expect_intact(bytes <= room);
+  room -= bytes;
+}
+
+void expect_within(const Block& block, MachineId id, Position position, Micros time) {
+  expect_intact(raw(id) - 1 < exact_limit - 1 && block.first <= position && position <= block.end);
+  expect_time(time);
+}
+
 model::Facts read_facts(std::string_view message, const model::Catalog& catalog,
-                        const model::ChartDef& chart) {
+                        const model::ChartDef& chart, std::size_t& room) {
   model::Facts facts;
   const auto leaf = [&](wire::Field& field) {
     model::Leaf& read = facts.more_leaves.emplace_back();
     wire::read_fields(field.bytes(), read.state, read.since);
     expect_intact(raw(read.state) - 1 < chart.states.size());
+    spend(room, sizeof read);
   };
   const auto reading = [&](wire::Field& field) {
     model::Reading& read = facts.values.emplace_back();
     wire::read_fields(field.bytes(), read.id, read.value);
     expect_intact(raw(read.id) - 1 < catalog.value_count());
+    expect_value(read.value);
+    spend(room, sizeof read);
   };
   wire::read_fields(message, facts.id, facts.name, facts.supports, facts.paused, facts.began, leaf, reading);
+  expect_text(facts.name);
   return facts;
 }
 
@@ -104,6 +125,7 @@ model::Records unpack_records(std::string_view part, const Block& block, const m
   Unpacker in(part);
   model::Records records;
   records.first = block.first;
+  in.at_most(std::min<Position>(block.end - block.first, max_block_records));
   in.column(records.slots);
   in.column(records.steps);
   in.column(records.wall_offsets);
@@ -114,7 +136,9 @@ model::Records unpack_records(std::string_view part, const Block& block, const m
   for (const std::uint32_t step : records.steps) top_step = std::max(top_step, step - 1);
   for (const Slot slot : records.slots) top_slot = std::max(top_slot, slot);
   expect_intact(top_step < catalog.step_count() && top_slot < model::max_slots);
+  in.at_most(std::min(records.size(), max_block_records / 2));
   unpack_stamps(in, records);
+  expect_intact(records.stamps.front().time == block.first_time && records.stamps.back().time == block.last_time);
   unpack_details(in, records);
   return records;
 }
@@ -140,7 +164,9 @@ std::string pack_step_counts(std::span<const StepCount> counts) {
 
 std::vector<StepCount> unpack_step_counts(std::string_view packed, const model::Catalog& catalog) {
   std::string message;
-  Unpacker(packed).bytes(message);
+  Unpacker in(packed);
+  in.at_most(std::size_t{16} * catalog.step_count());
+  in.bytes(message);
   std::vector<StepCount> counts;
   wire::read(message, [&](wire::Field& field) {
     StepCount& count = counts.emplace_back();
@@ -167,8 +193,10 @@ std::string pack_lives(const LifeChanges& changes) {
   return out.take();
 }
 
-LifeChanges unpack_lives(std::string_view part, const model::Catalog& catalog) {
+LifeChanges unpack_lives(std::string_view part, const Block& block, const model::Catalog& catalog) {
   Unpacker in(part);
+  const std::size_t most = block.dropped ? model::max_slots : std::min<Position>(block.end - block.first, max_block_records);
+  in.at_most(most);
   LifeChanges changes;
   fill(in, changes.begun, &Life::id, true);
   fill(in, changes.begun, &Life::chart);
@@ -176,18 +204,23 @@ LifeChanges unpack_lives(std::string_view part, const model::Catalog& catalog) {
   fill(in, changes.begun, &Life::first);
   fill(in, changes.begun, &Life::began);
   std::string message;
+  in.at_most(std::min(changes.begun.size() * (model::max_text_bytes + 32), max_names_bytes));
   in.bytes(message);
   auto life = changes.begun.begin();
   wire::read(message, [&](wire::Field& field) {
     expect_intact(life != changes.begun.end() && raw(life->chart) - 1 < catalog.chart_count() &&
                   life->slot - 1 < model::max_slots - 1);
     wire::read_fields(field.bytes(), life->name, life->supports);
+    expect_text(life->name);
+    expect_within(block, life->id, life->first, life->began);
     ++life;
   });
   expect_intact(life == changes.begun.end());
+  in.at_most(most);
   fill(in, changes.ended, &LifeChanges::Ending::id, true);
   fill(in, changes.ended, &LifeChanges::Ending::end);
   fill(in, changes.ended, &LifeChanges::Ending::time);
+  for (const LifeChanges::Ending& ending : changes.ended) expect_within(block, ending.id, ending.end, ending.time);
   return changes;
 }
 
@@ -218,9 +251,10 @@ std::string pack_keyframe(const Machines& states, std::span<const PartId> pages)
   return out.take();
 }
 
-Machines unpack_keyframe(std::string_view part, const model::Catalog& catalog,
+Machines unpack_keyframe(std::string_view part, const Block& block, const model::Catalog& catalog,
                          const std::function<std::string(PartId)>& read_part) {
   Unpacker in(part);
+  in.at_most(model::max_slots);
   const std::vector<std::uint64_t> head = in.differences();
   const std::vector<std::uint64_t> pages = in.differences();
   std::vector<std::uint32_t> charts;
@@ -229,22 +263,29 @@ Machines unpack_keyframe(std::string_view part, const model::Catalog& catalog,
   in.column(charts);
   in.column(leaves);
   in.column(ages);
-  expect_intact(head.size() == 4 && charts.size() <= model::max_slots && leaves.size() == charts.size() &&
-                ages.size() == charts.size());
+  expect_intact(head.size() == 4 && head[0] == block.end && Micros(head[1]) == block.last_time &&
+                head[3] == block.transitions);
+  expect_intact(!charts.empty() && charts[0] == 0 && leaves.size() == charts.size() && ages.size() == charts.size() &&
+                pages.size() == (charts.size() + Machines::page_slots - 1) / Machines::page_slots);
 
   Machines states;
   Slot next = 0;
   std::string message;
+  std::size_t room = max_facts_bytes;
   for (const std::uint64_t page : pages) {
     Unpacker(read_part(static_cast<PartId>(page))).bytes(message);
+    spend(room, message.size());
     wire::read(message, [&](wire::Field& field) {
       const Slot slot = next++;
       if (slot >= charts.size() || (slot != 0 && charts[slot] == 0)) return;
       expect_intact(charts[slot] <= catalog.chart_count());
       const model::ChartDef& chart = catalog.chart(ChartId{charts[slot]});
       expect_intact(leaves[slot] <= chart.states.size());
-      states.put(slot, {StateId{leaves[slot]}, ChartId{charts[slot]}, Micros(head[1] - ages[slot])},
-                 read_facts(field.bytes(), catalog, chart));
+      const Micros since(head[1] - ages[slot]);
+      expect_time(since);
+      model::Facts facts = read_facts(field.bytes(), catalog, chart, room);
+      expect_intact((slot == 0) == (raw(facts.id) == 0) && raw(facts.id) < exact_limit);
+      states.put(slot, {StateId{leaves[slot]}, ChartId{charts[slot]}, since}, std::move(facts));
     });
   }
   expect_intact(next >= charts.size());

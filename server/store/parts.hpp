@@ -1,5 +1,5 @@
 // The compressed parts of a file: a block's records, its changes to lives, and keyframes. Each `unpack`
-// throws model::Malformed for damage, and for an id that the catalog lacks.
+// throws model::Malformed for damage, for an id that the catalog lacks, and for what does not fit its block.
 #pragma once
 
 #include <functional>
@@ -15,6 +15,8 @@ namespace statescope::store {
 
 // A row of the table of parts. 0 is none.
 using PartId = std::int64_t;
+// Stands for the records of a tail that was damaged.
+inline constexpr PartId lost_part = -1;
 
 // The machines that began and ended in one block, each in order. A Life here has no end.
 struct LifeChanges {
@@ -38,12 +40,12 @@ struct LifeChanges {
                                                         const model::Catalog& catalog);
 
 [[nodiscard]] std::string pack_lives(const LifeChanges& changes);
-[[nodiscard]] LifeChanges unpack_lives(std::string_view part, const model::Catalog& catalog);
+[[nodiscard]] LifeChanges unpack_lives(std::string_view part, const Block& block, const model::Catalog& catalog);
 
 // A keyframe names a part for each page of facts, since most pages are the same as in the one before.
 [[nodiscard]] std::string pack_facts(const model::Machines::Page& page);
 [[nodiscard]] std::string pack_keyframe(const model::Machines& states, std::span<const PartId> pages);
-[[nodiscard]] model::Machines unpack_keyframe(std::string_view part, const model::Catalog& catalog,
+[[nodiscard]] model::Machines unpack_keyframe(std::string_view part, const Block& block, const model::Catalog& catalog,
                                               const std::function<std::string(PartId)>& read_part);
 
 }  // namespace statescope::store

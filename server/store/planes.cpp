@@ -7,13 +7,8 @@
 #include <new>
 #include <utility>
 
-#include "model/limits.hpp"
-
 namespace statescope::store {
 namespace {
-
-// A frame may declare any size.
-constexpr std::size_t max_plane_bytes = std::size_t{256} << 20U;
 
 ZSTD_CCtx* compressor() {
   thread_local const auto context = [] {
@@ -32,10 +27,6 @@ ZSTD_DCtx* decompressor() {
 }
 
 }  // namespace
-
-void expect_intact(bool holds) {
-  if (!holds) throw model::Malformed("part of the recording is damaged");
-}
 
 void Packer::bytes(std::string_view plane) {
   const std::size_t start = packed_.size();
@@ -75,7 +66,7 @@ void Packer::differences(std::vector<std::uint64_t> numbers) {
 void Unpacker::bytes(std::string& plane) {
   const std::size_t packed = ZSTD_findFrameCompressedSize(rest_.data(), rest_.size());
   const auto size = ZSTD_getFrameContentSize(rest_.data(), rest_.size());
-  expect_intact(ZSTD_isError(packed) == 0 && size <= max_plane_bytes);
+  expect_intact(ZSTD_isError(packed) == 0 && size <= limit_);
   plane.resize(size);
   expect_intact(ZSTD_decompressDCtx(decompressor(), plane.data(), size, rest_.data(), packed) == size);
   rest_.remove_prefix(packed);

@@ -7,6 +7,8 @@
 #include <string_view>
 #include <vector>
 
+#include "server/store/intact.hpp"
+
 namespace statescope::store {
 
 class Packer {
@@ -32,6 +34,9 @@ class Unpacker {
  public:
   explicit Unpacker(std::string_view packed) : rest_(packed) {}
 
+  // A frame may declare any size. From now on, a longer column or plane than this counts as damage.
+  void at_most(std::size_t size) noexcept { limit_ = size; }
+
   void column(std::vector<std::uint32_t>& numbers);
   void column(std::vector<std::uint64_t>& numbers);
   [[nodiscard]] std::vector<std::uint64_t> differences();
@@ -42,10 +47,8 @@ class Unpacker {
   void planes(std::vector<T>& numbers);
 
   std::string_view rest_;
+  std::size_t limit_ = std::size_t{256} << 20U;
   std::string plane_;
 };
-
-// Throws model::Malformed unless what was read holds together.
-void expect_intact(bool holds);
 
 }  // namespace statescope::store

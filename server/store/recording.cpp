@@ -6,7 +6,7 @@
 #include "model/catalog_wire.hpp"
 #include "model/limits.hpp"
 #include "server/error.hpp"
-#include "server/store/planes.hpp"
+#include "server/store/directory.hpp"
 #include "statescope/v1/game.pb.h"
 
 namespace statescope::store {
@@ -62,6 +62,8 @@ void Recording::load() {
   v1::Hello hello;
   if (!hello.ParseFromString(header.hello)) throw model::Malformed("its header cannot be read");
   owner_ = hello.key();
+  // A clip has one tag more than its source.
+  expect_labels(hello, 65);
   about_.set_id(hello.recording());
   about_.set_game(hello.game());
   about_.set_build(hello.build());
@@ -70,35 +72,67 @@ void Recording::load() {
   about_.set_started(static_cast<double>(hello.started()) / 1e6);
   nonce_ = header.nonce;
 
-  model::Catalog catalog;
-  for (const std::string& message : file_.definitions()) model::merge_catalog(catalog, message);
-  head_.catalog = std::make_shared<const model::Catalog>(std::move(catalog));
+  load_catalog();
+  const Summary& saved = header.summary;
+  const Directory directory = read_directory(file_);
+  expect_time(saved.time);
+  expect_intact(directory.last.end <= saved.position && saved.position < exact_limit &&
+                directory.last.last_time <= saved.time && saved.ended <= Ended::abrupt &&
+                std::max({saved.dropped, saved.dropped_transitions, saved.transitions}) <= saved.position);
   head_.version = next_version();
-  head_.summary = header.summary;
+  head_.summary = saved;
   head_.bytes = file_.bytes();
   head_.notes = file_.note_count();
-  head_.final_blocks = file_.block_count();
-  expect_intact(head_.final_blocks <= head_.bytes);
+  head_.final_blocks = directory.blocks;
+  head_.tail.first = head_.summary.position = directory.last.end;
+  head_.top_frame = directory.last.top_frame;
   health_.resize(head_.final_blocks);
-  if (head_.final_blocks != 0) {
-    const Entry last = file_.entry(head_.final_blocks - 1);
-    head_.tail.first = last.end;
-    head_.top_frame = last.top_frame;
-  }
-  head_.summary.position = head_.tail.first;
+  if (saved.position != directory.last.end) load_tail(saved, directory.last);
+}
 
-  model::Records batch;
-  for (const std::string& message : file_.tail()) {
-    if (!head_.states) {
-      const View final_blocks(shared_from_this(), std::make_shared<const Head>(head_));
-      head_.states = final_blocks.states_before(head_.tail.first);
+// Records that need a damaged definition are then damaged too. A game that resumes sends it again.
+void Recording::load_catalog() {
+  model::Catalog catalog;
+  for (const std::string& message : file_.definitions()) {
+    try {
+      // The merge leaves UTF-8 to this.
+      if (v1::Catalog().ParseFromString(message)) model::merge_catalog(catalog, message, catalog_room_);
+    } catch (const model::Malformed&) {
+      // No writer runs out of room, and each further try would add a little more.
+      if (catalog_room_ == 0) throw;
     }
-    model::decode_batch(message, batch);
-    expect_intact(batch.first == head_.tail.end());
-    head_.states->check(*head_.catalog, batch);
-    head_.append(batch, 0);
   }
-  expect_intact(head_.summary.position == header.summary.position);
+  head_.catalog = std::make_shared<const model::Catalog>(std::move(catalog));
+}
+
+void Recording::load_tail(const Summary& saved, const Entry& last) {
+  Head whole = head_;
+  try {
+    whole.states = View(shared_from_this(), std::make_shared<const Head>(head_)).states_before(last.end);
+    model::Records batch;
+    for (const std::string& message : file_.tail()) {
+      model::decode_batch(message, batch);
+      expect_intact(batch.first == whole.tail.end() && whole.tail.size() + batch.size() <= max_block_records / 2);
+      whole.states->check(*whole.catalog, batch);
+      expect_details(*whole.catalog, batch);
+      whole.append(batch, 0);
+    }
+    expect_intact(whole.summary.position == saved.position);
+    head_ = std::move(whole);
+  } catch (const model::Malformed&) {
+    Entry& lost = lost_tail_.emplace();
+    lost.number = head_.final_blocks++;
+    lost.first = last.end;
+    lost.end = head_.tail.first = head_.summary.position = saved.position;
+    lost.first_time = last.last_time;
+    lost.last_time = saved.time;
+    lost.top_frame = head_.top_frame = std::max(last.top_frame, saved.frame);
+    lost.transitions = std::clamp(saved.transitions + saved.dropped_transitions, last.transitions,
+                                  last.transitions + (lost.end - lost.first));
+    lost.records = lost_part;
+    health_.push_back(Health::damaged);
+    any_damage_ = true;
+  }
 }
 
 View Recording::view() {
@@ -149,6 +183,7 @@ void Recording::add_note(const Note& note) {
 }
 
 Entry Recording::entry(std::size_t number) {
+  if (lost_tail_ && lost_tail_->number == number) return *lost_tail_;
   // Prime, so that the first probes of a binary search do not displace each other.
   constexpr std::size_t kept = 4093;
   const std::size_t place = number % kept;
@@ -162,10 +197,13 @@ Entry Recording::entry(std::size_t number) {
 }
 
 std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog) {
-  if (health(entry.number) == Health::damaged) return nullptr;
-  auto records = unless_damaged(blocks_, entry.records,
-                                [&] { return unpack_records(file_.part(entry.records), entry, catalog); });
-  if (records && (records->first != entry.first || records->end() != entry.end)) records = nullptr;
+  const Health known = health(entry.number);
+  if (known == Health::damaged) return nullptr;
+  auto records = unless_damaged(blocks_, entry.records, [&] {
+    model::Records read = unpack_records(file_.part(entry.records), entry, catalog);
+    if (known == Health::unread) expect_details(catalog, read);
+    return read;
+  });
   const std::scoped_lock lock(mutex_);
   if (!records && health_.size() <= entry.number) health_.resize(entry.number + 1, Health::intact);
   if (entry.number < health_.size()) health_[entry.number] = records ? Health::intact : Health::damaged;
@@ -175,15 +213,14 @@ std::shared_ptr<const model::Records> Recording::records(const Entry& entry, con
 
 std::shared_ptr<const model::Machines> Recording::keyframe(const Entry& entry,
                                                            const model::Catalog& catalog) {
-  auto states = unless_damaged(keyframes_, entry.keyframe, [&] {
-    return unpack_keyframe(file_.part(entry.keyframe), catalog,
+  return unless_damaged(keyframes_, entry.keyframe, [&] {
+    return unpack_keyframe(file_.part(entry.keyframe), entry, catalog,
                            [&](PartId page) { return file_.part(page); });
   });
-  return states && states->position == entry.end ? states : nullptr;
 }
 
 std::shared_ptr<const LifeChanges> Recording::lives(const Entry& entry, const model::Catalog& catalog) {
-  return unless_damaged(lives_, entry.lives, [&] { return unpack_lives(file_.part(entry.lives), catalog); });
+  return unless_damaged(lives_, entry.lives, [&] { return unpack_lives(file_.part(entry.lives), entry, catalog); });
 }
 
 Recording::Health Recording::health(std::size_t block) const {

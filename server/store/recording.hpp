@@ -7,6 +7,7 @@
 #include <string>
 
 #include "server/store/head.hpp"
+#include "server/store/intact.hpp"
 #include "server/store/recent.hpp"
 #include "server/store/view.hpp"
 
@@ -50,6 +51,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
 
   Recording(const std::filesystem::path& path, Access access, const std::string& name);
   void load();
+  void load_catalog();
+  void load_tail(const Summary& saved, const Entry& last);
   [[nodiscard]] pb::RecordingInfo info_at(const Head& head) const;
 
   // Of a final block.
@@ -77,6 +80,11 @@ class Recording : public std::enable_shared_from_this<Recording> {
   std::string owner_;
   std::uint64_t nonce_ = 0;
   std::string identity_;
+  // What more definitions may take.
+  std::size_t catalog_room_ = max_catalog_bytes;
+  // The block that stands for a damaged tail. Only a writer adds it to the directory.
+  std::optional<Entry> lost_tail_;
+  bool lost_tail_saved_ = false;
 
   // Guards all below but the caches. The writer reads what only it changes without it.
   mutable std::mutex mutex_;

@@ -2,6 +2,7 @@
 
 #include <sqlite3.h>
 
+#include "model/names.hpp"
 #include "server/error.hpp"
 
 namespace statescope::store {
@@ -47,6 +48,8 @@ Database::Database(const std::string& uri, int flags, std::string name) : name_(
   // A file from elsewhere must not bring code of its own.
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_TRIGGER, 0, nullptr);
   sqlite3_db_config(handle, SQLITE_DBCONFIG_ENABLE_VIEW, 0, nullptr);
+  sqlite3_db_config(handle, SQLITE_DBCONFIG_TRUSTED_SCHEMA, 0, nullptr);
+  sqlite3_limit(handle, SQLITE_LIMIT_SQL_LENGTH, 16'384);
 }
 
 void Database::execute(const std::string& sql) {
@@ -61,11 +64,17 @@ bool Database::try_execute(const char* sql) noexcept {
 void Database::fail(int code) const {
   const std::string cause =
       sqlite3_errcode(handle()) == code ? sqlite3_errmsg(handle()) : sqlite3_errstr(code);
-  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR) {
-    throw Error::bad_file(name_ + " is damaged (" + cause + "); get another copy of it");
+  if (code == SQLITE_CORRUPT || code == SQLITE_NOTADB || code == SQLITE_ERROR || code == SQLITE_TOOBIG ||
+      code == SQLITE_CONSTRAINT) {
+    damaged(cause);
   }
   throw Error(pb::Error::CODE_INTERNAL,
               name_ + ": " + cause + "; check the disk's free space and permissions");
+}
+
+void Database::damaged(const std::string& cause) const {
+  // SQLite's words may quote the file.
+  throw Error::bad_file(name_ + " is damaged (" + model::repaired(cause, 200) + "); get another copy of it");
 }
 
 sqlite3_stmt* Database::prepared(const char* sql) {

@@ -85,6 +85,7 @@ class Database {
 
   [[nodiscard]] sqlite3* handle() const noexcept { return handle_.get(); }
   [[noreturn]] void fail(int code) const;
+  [[noreturn]] void damaged(const std::string& cause) const;
 
  private:
   struct Close {

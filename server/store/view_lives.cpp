@@ -33,6 +33,7 @@ void View::each_life_below(std::size_t below, const std::function<bool(const Lif
   std::unordered_map<MachineId, LifeChanges::Ending> endings;
   each_change(below, std::nullopt, [&](const LifeChanges& changes) {
     for (const LifeChanges::Ending& ending : changes.ended) endings[ending.id] = ending;
+    expect_intact(endings.size() <= 2 * model::max_slots);
     return std::all_of(changes.begun.rbegin(), changes.begun.rend(), [&](const Life& life) {
       const auto ending = endings.extract(life.id);
       return ending ? visit(with_ending(life, ending.mapped())) : visit(life);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "model/catalog_wire.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::store {
@@ -51,6 +52,13 @@ void save_lives(File& file, const LifeChanges& changes, Entry& entry) {
 Writer::Writer(std::shared_ptr<Recording> recording, Sizes sizes)
     : recording_(std::move(recording)), head_(recording_->head_), file_(recording_->file_), sizes_(sizes) {
   file_.start_log();
+  if (recording_->lost_tail_ && !recording_->lost_tail_saved_) {
+    file_.transaction([&] {
+      file_.clear_tail();
+      file_.add_entry(*recording_->lost_tail_, {});
+    });
+    recording_->lost_tail_saved_ = true;
+  }
   const View view = recording_->view();
   Machines states = view.states_before(view.end());
   committed_ = view.end();
@@ -67,8 +75,16 @@ const model::Catalog& Writer::catalog() const { return *head_.catalog; }
 const Machines& Writer::states() const { return *head_.states; }
 const Summary& Writer::summary() const { return head_.summary; }
 
-void Writer::extend_catalog(model::Catalog catalog, std::string_view definitions) {
-  auto shared = std::make_shared<const model::Catalog>(std::move(catalog));
+void Writer::expect_not_ended() const {
+  if (clean_end_) throw model::Malformed("this recording has ended; give each run a new recording id");
+}
+
+void Writer::extend_catalog(std::string_view definitions) {
+  auto shared = std::make_shared<model::Catalog>(catalog());
+  std::size_t room = recording_->catalog_room_;
+  if (!model::merge_catalog(*shared, definitions, room)) return;
+  expect_not_ended();
+  recording_->catalog_room_ = room;
   unsaved_definitions_.emplace_back(definitions);
   dirty_ = true;
   recording_->change([&](Head& head) { head.catalog = std::move(shared); });

@@ -38,8 +38,8 @@ class Writer {
   // Something other than the time has changed since the last commit.
   [[nodiscard]] bool dirty() const noexcept { return dirty_; }
 
-  // `catalog` is the present one with the Catalog message `definitions` merged into it.
-  void extend_catalog(model::Catalog catalog, std::string_view definitions);
+  // Adds what is new in a Catalog message. Throws model::Malformed for a wrong one, which changes nothing.
+  void extend_catalog(std::string_view definitions);
   // The records from `begin` on follow the last, and have passed Machines::check.
   void append(const model::Records& records, std::uint32_t begin);
   // Makes a gap of all records up to these states.
@@ -48,7 +48,8 @@ class Writer {
   void mark_by_name();
   // Views see it once the file is closed.
   void mark_clean_end() noexcept { clean_end_ = true; }
-  [[nodiscard]] bool has_clean_end() const noexcept { return clean_end_; }
+  // Throws model::Malformed after a clean end.
+  void expect_not_ended() const;
 
   void commit();
   // Commits, and leaves a single file. Without a clean end, the recording ends as "abrupt".

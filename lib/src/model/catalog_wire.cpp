@@ -1,5 +1,6 @@
 #include "model/catalog_wire.hpp"
 
+#include <algorithm>
 #include <utility>
 
 #include "model/wire.hpp"
@@ -156,11 +157,28 @@ std::string encode_step(const Catalog& catalog, StepId id) {
 }
 
 bool merge_catalog(Catalog& catalog, std::string_view message) {
+  std::size_t room = SIZE_MAX;
+  return merge_catalog(catalog, message, room);
+}
+
+bool merge_catalog(Catalog& catalog, std::string_view message, std::size_t& room) {
   bool grew = false;
   std::uint32_t part = charts;
   for (const auto merge : {merge_chart, merge_state, merge_event, merge_edge, merge_value, merge_step}) {
     wire::read(message, [&](Field& field) {
-      if (field.tag() == part && merge(catalog, field.bytes())) grew = true;
+      if (field.tag() != part) return;
+      const std::string_view fields = field.bytes();
+      if (!merge(catalog, fields)) return;
+      grew = true;
+      std::size_t cost = 128 + 4 * fields.size();
+      if (part == states) {
+        // A state's path repeats the names of all those above it.
+        ChartId chart{};
+        wire::read_fields(fields, chart);
+        cost += catalog.chart(chart).paths.back().size();
+      }
+      room -= std::min(room, cost);
+      if (room == 0) throw Malformed("the definitions take more than 256 MiB; use fewer or shorter names");
     });
     ++part;
   }

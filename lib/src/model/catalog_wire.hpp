@@ -19,5 +19,7 @@ namespace statescope::model {
 // Adds the definitions of a Catalog message that are new, and says whether any was. When it throws
 // Malformed some may have been added, so merge untrusted input into a copy.
 bool merge_catalog(Catalog& catalog, std::string_view message);
+// The same, taking about the memory that each new one needs from `room`, and throwing if that runs out.
+bool merge_catalog(Catalog& catalog, std::string_view message, std::size_t& room);
 
 }  // namespace statescope::model

@@ -4,6 +4,7 @@
 #include <utility>
 
 #include "model/detail.hpp"
+#include "model/detail_check.hpp"
 #include "model/limits.hpp"
 
 namespace statescope::model {
@@ -18,6 +19,8 @@ const std::shared_ptr<Machines::Page>& blank_page() {
 [[noreturn]] void refuse(const Records& records, std::uint32_t index, const std::string& fault) {
   throw Malformed("record " + std::to_string(records.first + index) + " " + fault);
 }
+
+}  // namespace
 
 void check_details(const Catalog& catalog, const Records& records, std::uint32_t begin) {
   for (const DetailRef& entry : records.details_from(begin)) {
@@ -37,8 +40,6 @@ void check_details(const Catalog& catalog, const Records& records, std::uint32_t
     }
   }
 }
-
-}  // namespace
 
 std::uint64_t Machines::Owner::fresh() noexcept {
   static std::atomic<std::uint64_t> last{0};
