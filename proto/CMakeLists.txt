@@ -18,3 +18,5 @@ add_custom_command(
 statescope_library(statescope_proto SOURCES ${generated} PUBLIC protobuf::libprotobuf)
 target_include_directories(statescope_proto SYSTEM PUBLIC ${CMAKE_CURRENT_BINARY_DIR})
 target_compile_options(statescope_proto PRIVATE -w)
+# Each generated file has the same static names.
+set_target_properties(statescope_proto PROPERTIES UNITY_BUILD OFF)

@@ -3,6 +3,9 @@
 
 cd "$(dirname "${BASH_SOURCE[0]}")/.." || exit
 
+# A compiler at work on Beast takes a gigabyte or two, so one for each core and no more.
+jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
+
 build_packages=(
   g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
   libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev
@@ -69,6 +72,5 @@ build() {
   shift
   (($# == 0)) || targets=(--target "$@")
   cmake --preset "$preset" --log-level=WARNING "${configure_options[@]}" >/dev/null
-  # A compiler at work on Beast takes a gigabyte or two, so one for each core and no more.
-  cmake --build "build/$preset" --parallel "$(getconf _NPROCESSORS_ONLN)" "${targets[@]}"
+  cmake --build "build/$preset" --parallel "$jobs" "${targets[@]}"
 }

@@ -12,4 +12,6 @@ target_link_libraries(statescope PRIVATE
   statescope_asio Boost::url CLI11::CLI11)
 target_compile_definitions(statescope PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
 # These run once, and optimising them would double the time that the CLI takes to build.
-set_source_files_properties(arguments.cpp grammar.cpp http.cpp openapi.cpp PROPERTIES COMPILE_OPTIONS -O0)
+if(NOT CMAKE_UNITY_BUILD)
+  set_source_files_properties(arguments.cpp grammar.cpp http.cpp openapi.cpp PROPERTIES COMPILE_OPTIONS -O0)
+endif()

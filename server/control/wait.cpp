@@ -13,7 +13,7 @@
 namespace statescope::control {
 namespace {
 
-constexpr double default_timeout = 5;
+constexpr double default_wait = 5;
 
 class Wait {
  public:
@@ -150,7 +150,7 @@ pb::WaitReply wait_for_state(Hub& hub, const pb::WaitRequest& request, const std
   if (request.machine().empty() || request.state().empty()) {
     throw Error::invalid(R"(wait needs "machine" and "state")");
   }
-  const Clock::time_point deadline = deadline_in(request.has_timeout() ? request.timeout() : default_timeout);
+  const Clock::time_point deadline = deadline_in(request.has_timeout() ? request.timeout() : default_wait);
   Wait wait(hub, request);
   hub.changes.wait(stop, deadline, [&] { return wait.poll(); });
   return wait.finish();
