@@ -3,11 +3,18 @@ project(Statescope VERSION 0.1.0 LANGUAGES CXX)
 
 option(STATESCOPE_TOOLS "Build the server, the CLI and the examples" ${PROJECT_IS_TOP_LEVEL})
 option(STATESCOPE_TESTS "Build the tests and benchmarks" OFF)
+option(STATESCOPE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
+option(STATESCOPE_SHARED "Build a shared library" ${BUILD_SHARED_LIBS})
 option(STATESCOPE_DISABLED "Run machines, and compile telemetry to nothing" OFF)
 option(STATESCOPE_STRICT "Treat warnings as errors" OFF)
 set(STATESCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 
+if(STATESCOPE_TESTS AND (STATESCOPE_SHARED OR STATESCOPE_DISABLED OR NOT STATESCOPE_TOOLS))
+  message(FATAL_ERROR "STATESCOPE_TESTS needs STATESCOPE_TOOLS on, and STATESCOPE_SHARED and STATESCOPE_DISABLED off.")
+endif()
+
 include(cmake/Settings.cmake)
+include(cmake/LibraryDependencies.cmake)
 
 add_subdirectory(lib)
 
@@ -22,4 +29,8 @@ endif()
 if(STATESCOPE_TESTS)
   enable_testing()
   add_subdirectory(tests)
+endif()
+
+if(STATESCOPE_INSTALL)
+  include(cmake/Install.cmake)
 endif()

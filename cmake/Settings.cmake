@@ -3,10 +3,17 @@
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
+# Nothing here is a module, and looking for imports would need clang-scan-deps.
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 
-find_program(STATESCOPE_CCACHE ccache)
-if(STATESCOPE_CCACHE AND PROJECT_IS_TOP_LEVEL)
-  set(CMAKE_CXX_COMPILER_LAUNCHER ${STATESCOPE_CCACHE})
+if(PROJECT_IS_TOP_LEVEL)
+  find_program(STATESCOPE_CCACHE ccache)
+  if(STATESCOPE_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${STATESCOPE_CCACHE})
+  endif()
+  if(NOT CMAKE_BUILD_TYPE AND NOT CMAKE_CONFIGURATION_TYPES)
+    set(CMAKE_BUILD_TYPE Release CACHE STRING "The type of build" FORCE)
+  endif()
 endif()
 
 if(STATESCOPE_STRICT)
@@ -14,14 +21,14 @@ if(STATESCOPE_STRICT)
   add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
   # g++ 12 raises these three inside its own standard library.
   add_compile_options("$<$<CXX_COMPILER_ID:GNU>:-Wno-restrict;-Wno-maybe-uninitialized;-Wno-tsan>")
+  # clang 19 raises this one inside the stable_sort of that library.
+  add_compile_options($<$<CXX_COMPILER_ID:Clang>:-Wno-error=deprecated-declarations>)
 endif()
 
 if(STATESCOPE_SANITIZE)
   add_compile_options(-fsanitize=${STATESCOPE_SANITIZE} -fno-sanitize-recover=all -fno-omit-frame-pointer)
   add_link_options(-fsanitize=${STATESCOPE_SANITIZE})
 endif()
-
-find_package(Threads REQUIRED)
 
 function(statescope_add_parts)
   foreach(part IN LISTS ARGN)
