@@ -18,6 +18,7 @@ namespace statescope {
 namespace detail {
 class Hub;
 class Link;
+class Poll;
 }  // namespace detail
 
 struct ScopeOptions {
@@ -110,6 +111,7 @@ class STATESCOPE_API Scope {
 
  private:
   friend class ChartLink;
+  friend class detail::Poll;
   std::string recording_;
   std::shared_ptr<detail::Hub> hub_;
   std::shared_ptr<detail::Link> link_;
