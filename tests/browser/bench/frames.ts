@@ -32,7 +32,9 @@ export async function workPerFrame(browser: Browser, app: Dashboard, seconds: nu
   await scrollAndZoom(app, seconds);
   await app.page.evaluate("cancelAnimationFrame(window.marking)");
   const events: Json[] = JSON.parse((await browser.stopTracing()).toString()).traceEvents;
-  const marks = events.filter(({ args }) => args?.data?.message === "frame").sort((one, other) => one.ts - other.ts);
+  const marks = events
+    .filter(({ args }) => args?.data?.message === "frame")
+    .sort((one, other) => one.ts - other.ts);
   const between = (clock: string) =>
     marks.slice(1).map((mark, index) => (mark[clock] - marks[index][clock]) / 1000);
   const work = between("tts");

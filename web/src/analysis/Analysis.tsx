@@ -3,7 +3,7 @@ import { Check } from "./Check";
 import { Coverage } from "./Coverage";
 import { Diff } from "./Diff";
 import { Findings } from "./Findings";
-import { ScopePicker } from "./scope";
+import { ScopePicker, useInRecording, useScope } from "./scope";
 
 const PARTS = [
   ["findings", "Findings", Findings],
@@ -14,7 +14,10 @@ const PARTS = [
 
 export function Analysis() {
   const chosen = useView("analysis");
-  const [part, , Body] = PARTS.find(([name]) => name === chosen) ?? PARTS[0];
+  const inRecording = useInRecording();
+  const { question } = useScope();
+  // Reading a whole shelf of recordings takes time, so it waits to be asked for.
+  const [part, , Body] = PARTS.find(([name]) => name === chosen) ?? (inRecording ? PARTS[0] : []);
   return (
     <>
       <div className="analysis-parts">
@@ -30,8 +33,8 @@ export function Analysis() {
           </button>
         ))}
       </div>
-      <ScopePicker />
-      <Body />
+      {inRecording && <ScopePicker />}
+      {Body && <Body key={JSON.stringify(question)} />}
     </>
   );
 }

@@ -3,7 +3,7 @@ import { useFeed, useQuery } from "../api/useQuery";
 import { Problem, Section } from "../ui/parts";
 import { coverageFeed, useChart } from "../view/feeds";
 import { formatCompact, formatDuration, plural } from "../view/format";
-import { changeView } from "../view/navigation";
+import { changeView, useView } from "../view/navigation";
 import { useStore } from "../view/store";
 import { neverRefused } from "./marks";
 import { ANALYSIS_PACE, useScope } from "./scope";
@@ -26,7 +26,7 @@ function TimeInState({ chart }: { chart: string }) {
   const { data } = useQuery("totals", { ...useScope().question, chart }, 5 * ANALYSIS_PACE);
   if (!data?.states.length) return null;
   return (
-    <Section title="Time in state">
+    <Section title={`Time in state of ${chart}`}>
       <table>
         <thead>
           <tr>
@@ -55,9 +55,10 @@ function TimeInState({ chart }: { chart: string }) {
 export function Coverage() {
   useFeed(coverageFeed, "coverage", useScope().question, ANALYSIS_PACE);
   const { data, error } = useStore(coverageFeed);
-  const name = useChart().latest?.name;
-  if (!data) return <Problem>{error}</Problem>;
-  const selected = data.charts.find(({ chart }) => chart === name);
+  const named = useView("chart");
+  const name = useChart().latest?.name ?? named;
+  if (!data) return error ? <Problem>{error}</Problem> : <p className="hint">Reading…</p>;
+  const selected = data.charts.find(({ chart }) => chart === name) ?? data.charts[0];
   const holes = selected ? holesIn(selected) : [];
   return (
     <>
@@ -95,7 +96,7 @@ export function Coverage() {
         </tbody>
       </table>
       {holes.length > 0 && (
-        <Section title={`Missed in ${name}`}>
+        <Section title={`Missed in ${selected?.chart}`}>
           <ul className="verdicts holes" aria-label="Missed">
             {holes.map(([hole, what]) => (
               <li key={hole + what}>
@@ -105,7 +106,7 @@ export function Coverage() {
           </ul>
         </Section>
       )}
-      {selected && <TimeInState chart={selected.chart} />}
+      {selected && <TimeInState key={selected.chart} chart={selected.chart} />}
     </>
   );
 }

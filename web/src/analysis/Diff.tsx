@@ -1,12 +1,12 @@
-import { useState } from "react";
 import type { Difference, DiffReply, RecordingInfo } from "../api/schema";
 import { useQuery } from "../api/useQuery";
 import { Problem, Section } from "../ui/parts";
-import { recordingFeed, useGame } from "../view/feeds";
+import { recordingFeed, useGame, useRecordings } from "../view/feeds";
 import { formatCount, plural } from "../view/format";
+import { changeView, useView } from "../view/navigation";
 import { useStore } from "../view/store";
 import { Evidence } from "./Evidence";
-import { type Selection, useRecordings, useScope } from "./scope";
+import { type Selection, useScope } from "./scope";
 
 const KINDS = [
   ["chart", "Chart changes"],
@@ -41,28 +41,11 @@ function Row({ difference, reply }: { difference: Difference; reply: DiffReply }
   );
 }
 
-/** Side B is what the panel reads, and side A what it is compared with. */
-export function Diff() {
-  const own = useStore(recordingFeed, ({ data }) => data?.id) ?? "";
-  const game = useGame();
-  const others = useRecordings().filter(({ id }) => id !== own);
-  const builds = new Set(others.flatMap((info) => (info.game === game && info.build) || []));
-  const sides: [label: string, side: Selection][] = [
-    ...[...builds].map((build): [string, Selection] => [`All recordings of build ${build}`, { game, build }]),
-    ...others.map((info): [string, Selection] => [nameOf(info), { recordings: [info.id] }]),
-  ];
-  const [chosen, choose] = useState("");
-  const a = sides.find(([label]) => label === chosen)?.[1];
-  const b = useScope().question.among ?? { recordings: [own] };
-  const { data, error } = useQuery("diff", a && { a, b });
+function Differences({ a, b }: { a: Selection; b: Selection }) {
+  const { data, error } = useQuery("diff", { a, b });
   return (
     <>
-      <select aria-label="Compare with" value={chosen} onChange={({ target }) => choose(target.value)}>
-        <option value="">Compare with…</option>
-        {sides.map(([label]) => (
-          <option key={label}>{label}</option>
-        ))}
-      </select>
+      {!data && !error && <p className="hint">Reading…</p>}
       <Problem>{error}</Problem>
       {data && (
         <p className="hint">
@@ -88,6 +71,44 @@ export function Diff() {
           </Section>
         );
       })}
+    </>
+  );
+}
+
+/** Side B is what the panel reads, and side A what it is compared with. */
+export function Diff() {
+  const { among } = useScope().question;
+  const own = useStore(recordingFeed, ({ data }) => data?.id) ?? "";
+  const openGame = useGame();
+  const game = among?.game ?? openGame;
+  const others = useRecordings().filter(({ id }) => id !== own);
+  const builds = new Set(others.flatMap((info) => (info.game === game && info.build) || []));
+  builds.delete(among?.build ?? "");
+  const sides = [
+    ...[...builds].map((build) => ({
+      key: `build:${build}`,
+      label: `All recordings of build ${build}`,
+      side: { game, build, tags: among?.tags },
+    })),
+    ...others.map((info) => ({ key: info.id, label: nameOf(info), side: { recordings: [info.id] } })),
+  ];
+  const against = useView("against");
+  const chosen = sides.find(({ key }) => key === against);
+  return (
+    <>
+      <select
+        aria-label="Compare with"
+        value={chosen?.key ?? ""}
+        onChange={({ target }) => changeView({ against: target.value })}
+      >
+        <option value="">Compare with…</option>
+        {sides.map(({ key, label }) => (
+          <option key={key} value={key}>
+            {label}
+          </option>
+        ))}
+      </select>
+      {chosen && <Differences key={chosen.key} a={chosen.side} b={among ?? { recordings: [own] }} />}
     </>
   );
 }

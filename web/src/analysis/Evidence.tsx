@@ -16,8 +16,8 @@ export function jumpTo({ recording, machineId, time }: Spot) {
     selectMachine(machineId);
     return goToTime(time);
   }
-  const { tab, panel, analysis, among } = view.get();
-  navigate({ recording, machine: `#${machineId}`, time, tab, panel, analysis, among });
+  const { tab, panel, analysis, among, against } = view.get();
+  navigate({ recording, machine: `#${machineId}`, time, tab, panel, analysis, among, against });
 }
 
 /** A sentence that leads to the moment that it tells of. */

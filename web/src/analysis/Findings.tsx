@@ -42,10 +42,10 @@ function Row({ finding }: { finding: Finding }) {
 }
 
 export function Findings() {
-  const { key, question } = useScope();
+  const { question } = useScope();
   const own = useStore(findingsFeed);
-  const wider = useQuery("findings", key ? question : undefined, ANALYSIS_PACE);
-  const { data, error } = key ? wider : own;
+  const wider = useQuery("findings", question.among ? question : undefined, ANALYSIS_PACE);
+  const { data, error } = question.among ? wider : own;
   return (
     <>
       <Problem>{error}</Problem>

@@ -1,16 +1,15 @@
 // Which recordings an analysis reads: the open one, or all that share its build, its game or one of its tags.
+// On the recordings page, it reads those that pass the filter.
 import type { Question } from "../api/connection";
 import type { RecordingInfo } from "../api/schema";
-import { recordingsFeed, useRecordingId } from "../view/feeds";
+import { useFilter } from "../games/filter";
+import { useRecordingId, useRecordings } from "../view/feeds";
 import { changeView, useView } from "../view/navigation";
-import { useStore } from "../view/store";
 
 export type Selection = NonNullable<Question<"findings">["among"]>;
 
 /** Analyses are followed with this rest, in milliseconds, since each looks at every machine. */
 export const ANALYSIS_PACE = 1000;
-
-export const useRecordings = () => useStore(recordingsFeed, ({ data }) => data?.recordings) ?? [];
 
 function scopesOf(info: RecordingInfo | undefined): [key: string, label: string, among: Selection][] {
   if (!info) return [];
@@ -24,11 +23,18 @@ function scopesOf(info: RecordingInfo | undefined): [key: string, label: string,
   return scopes;
 }
 
+/** Whether a recording is open, with its selection and shared answers. */
+export function useInRecording() {
+  const page = useView("page");
+  return useView("recording") !== undefined && page !== "games";
+}
+
 export function useScope() {
   const recording = useRecordingId();
   const key = useView("among");
   const scopes = scopesOf(useRecordings().find(({ id }) => id.startsWith(recording)));
-  const among = scopes.find(([name]) => name === key)?.[2];
+  const filtered = useFilter().among;
+  const among = useInRecording() ? scopes.find(([name]) => name === key)?.[2] : filtered;
   return { scopes, key: among ? key : "", question: among ? { among } : { recording } };
 }
 

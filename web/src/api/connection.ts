@@ -1,6 +1,6 @@
 import { Store } from "../view/store";
-import type { Reply, Request } from "./schema";
-import type { FromSocket, ToSocket } from "./socket.worker";
+import type { Request } from "./schema";
+import type { FromSocket, Reply, ToSocket } from "./socket.worker";
 
 export type Method = NonNullable<Request["method"]["case"]>;
 type Questions = { [M in Method]: Extract<ToSocket["method"], { case: M }>["value"] };

@@ -1,8 +1,12 @@
 // Owns the viewer socket, so that decoding large replies never holds up drawing.
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
-import { type Reply, ReplySchema, RequestSchema } from "./schema";
+import { type Lanes, packLanes } from "./lanes";
+import { ReplySchema, RequestSchema, type Reply as WireReply } from "./schema";
 
 export type ToSocket = MessageInitShape<typeof RequestSchema>;
+export type Reply = Omit<WireReply, "result"> & {
+  result: Exclude<WireReply["result"], { case: "lanes" }> | { case: "lanes"; value: Lanes };
+};
 /** A reply, or whether the socket is now open. */
 export type FromSocket = Reply | boolean;
 
@@ -33,7 +37,11 @@ function open() {
   };
   socket.onmessage = (event) => {
     silentBeats = 0;
-    tell(fromBinary(ReplySchema, new Uint8Array(event.data)));
+    const { result, ...rest } = fromBinary(ReplySchema, new Uint8Array(event.data));
+    tell({
+      ...rest,
+      result: result.case === "lanes" ? { ...result, value: packLanes(result.value) } : result,
+    });
   };
   socket.onclose = retry;
 }

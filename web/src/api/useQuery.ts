@@ -4,7 +4,7 @@ import { connection, type Method, type Question, type Result } from "./connectio
 import { Follower } from "./follower";
 
 /** Rests between the answers of a followed query, in milliseconds. */
-export const Pace = { frame: 0, quick: 80, slow: 300 } as const;
+export const Pace = { frame: 0, clock: 25, quick: 80, slow: 300 } as const;
 
 export type Feed<M extends Method> = Store<Result<M>>;
 export const newFeed = <M extends Method>(): Feed<M> => new Store<Result<M>>({});

@@ -88,6 +88,7 @@ export function BreakButton({
 
 function Hit({ record, onClose }: { record: Record; onClose(): void }) {
   const { outcome, attempt } = useOutcome();
+  const blocker = useGameBlocker();
   const resume = () =>
     attempt(async () => {
       const result = await command(
@@ -112,7 +113,7 @@ function Hit({ record, onClose }: { record: Record; onClose(): void }) {
       <button type="button" onClick={show}>
         Show
       </button>
-      <button type="button" onClick={resume}>
+      <button type="button" disabled={blocker !== undefined} title={blocker} onClick={resume}>
         Resume
       </button>
       <OutcomeLine outcome={outcome} />

@@ -30,6 +30,8 @@ function Tunable({ definition, length }: { definition: ValueDef; length?: number
   const reading = useReading(name);
   const current = length === undefined ? reading : `${formatNumber(length)} s`;
   const [draft, setDraft] = useState<string>();
+  // A value that changes every frame would overwrite the typing, so it holds still while in focus.
+  const [held, hold] = useState<string>();
   const blocker = useBlocker("set");
   const { outcome, attempt } = useOutcome();
   const id = useId();
@@ -37,7 +39,9 @@ function Tunable({ definition, length }: { definition: ValueDef; length?: number
   const set = (text: string) =>
     attempt(async () => {
       const result = await command("set", { ...selectedTarget(), name, data: readTunable(definition, text) });
-      if (result.tone === "good") setDraft(undefined);
+      if (result.tone !== "good") return result;
+      setDraft(undefined);
+      hold(undefined);
       return result;
     });
   const submit = (event: FormEvent) => {
@@ -62,20 +66,19 @@ function Tunable({ definition, length }: { definition: ValueDef; length?: number
       ) : (
         <input
           {...field}
-          value={draft ?? current}
+          value={draft ?? held ?? current}
           placeholder={limits}
           autoComplete="off"
           onChange={({ target }) => setDraft(target.value)}
           onFocus={({ target }) => {
-            // A value that changes every frame would overwrite the typing.
-            setDraft(target.value);
+            hold(current);
             target.select();
           }}
-          onBlur={() => draft === current && setDraft(undefined)}
+          onBlur={() => hold(undefined)}
           onKeyDown={({ key }) => key === "Escape" && setDraft(undefined)}
         />
       )}
-      {draft !== undefined && draft !== current && (
+      {draft !== undefined && (
         <button type="submit" className="primary" disabled={field.disabled}>
           Set
         </button>

@@ -10,6 +10,8 @@ import { useStore } from "../view/store";
 import { formatView } from "../view/view";
 import { Connect } from "./Connect";
 import { openFile } from "./DropTarget";
+import { useFilter } from "./filter";
+import { Filters, Totals } from "./Totals";
 
 const PAGE = 100;
 const started = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "medium" });
@@ -98,10 +100,10 @@ export function Games() {
   const [doomed, setDoomed] = useState<RecordingInfo>();
   const [shown, setShown] = useState(PAGE);
   const picker = useRef<HTMLInputElement>(null);
-  const all = data?.recordings.toSorted((one, other) => Number(other.live) - Number(one.live)) ?? [];
+  const all = useFilter().matching.toSorted((one, other) => Number(other.live) - Number(one.live));
   return (
     <div className="games">
-      {data && !all[0]?.live && <Connect />}
+      {data?.recordings.every(({ live }) => !live) && <Connect />}
       <div className="row spread">
         <h2>Recordings</h2>
         <button type="button" onClick={() => picker.current?.click()}>
@@ -118,6 +120,12 @@ export function Games() {
         />
       </div>
       <Problem>{error}</Problem>
+      {!!data?.recordings.length && (
+        <>
+          <Filters />
+          <Totals />
+        </>
+      )}
       <ul className="recordings" aria-label="Recordings">
         {all.slice(0, shown).map((info) => (
           <Row key={info.id} info={info} onDelete={() => setDoomed(info)} />

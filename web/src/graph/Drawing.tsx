@@ -4,7 +4,7 @@ import { breakpointsFeed, lastEntry, whyFeed } from "../view/feeds";
 import { useStore } from "../view/store";
 import { ANY, type Arrow, type Diagram, edgeKey, edgeLabel } from "./diagram";
 import type { Layout } from "./geometry";
-import { BoxShape, LabelShape, LineShape, type Pick } from "./Shapes";
+import { BoxShape, LabelShape, Landmark, LineShape, type Pick } from "./Shapes";
 
 interface Props {
   diagram: Diagram;
@@ -100,6 +100,10 @@ export function Drawing({ diagram, layout, chart, active, pickBox, pickArrow }: 
         </g>
       ))}
       {boxes(false)}
+      {diagram.boxes.map(({ id, parent, open, label }) => {
+        const rect = open && parent === ANY && stateOf(id) && layout.boxes.get(id);
+        return rect && <Landmark key={id} rect={rect} text={label} />;
+      })}
     </>
   );
 }

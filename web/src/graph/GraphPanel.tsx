@@ -86,13 +86,14 @@ export function GraphPanel() {
     [latest?.id, latest?.states.length, latest?.edges.length, collapsed],
   );
   const pane = useRef<HTMLDivElement>(null);
+  const sheet = useRef<SVGSVGElement>(null);
   const world = useRef<SVGGElement>(null);
   const size = useSize(pane);
   const scene = `${latest?.id}/${folded}`;
   const { layout, tidy, arranged } = useLayout(scene, diagram, size);
   const path = latest ? leaves.flatMap((id) => lineage(latest, id)) : [];
   const focus = path.map((id) => layout?.boxes.get(id)).find(Boolean);
-  const camera = useCamera(world, size, `${scene}/${arranged}`, layout, focus);
+  const camera = useCamera(sheet, size, `${scene}/${arranged}`, layout, focus);
   useGestures(pane, { drag: camera.pan, zoom: camera.zoom });
   useKey("f", camera.fit);
 
@@ -140,7 +141,15 @@ export function GraphPanel() {
       </div>
       <div className="pane" ref={pane}>
         {/* biome-ignore lint/a11y/useSemanticElements: a drawing has no such element. */}
-        <svg role="group" aria-label="States and edges" onKeyDown={onKeyDown} onFocus={onFocus}>
+        <svg
+          ref={sheet}
+          width={layout?.width}
+          height={layout?.height}
+          role="group"
+          aria-label="States and edges"
+          onKeyDown={onKeyDown}
+          onFocus={onFocus}
+        >
           <g ref={world}>
             {diagram && layout && shown && (
               <Drawing

@@ -100,6 +100,17 @@ export const BoxShape = memo(({ box, rect, active, region, breaks, machines, sha
   );
 });
 
+/** An outermost state's name, as large as its box allows, for when the rest is too small to read. */
+export const Landmark = memo(({ rect, text }: { rect: Rect; text: string }) => (
+  <text
+    className="landmark"
+    {...centre(rect)}
+    fontSize={Math.min(rect.height / 4, (1.4 * rect.width) / text.length)}
+  >
+    {text}
+  </text>
+));
+
 interface LineProps {
   route: Route;
   observed: boolean;

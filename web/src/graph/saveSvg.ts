@@ -24,7 +24,7 @@ export function saveSvg(world: SVGGElement, layout: Layout, name: string) {
   const copy = world.cloneNode(true) as SVGGElement;
   const originals = world.querySelectorAll("*");
   copy.querySelectorAll("*").forEach((shape, index) => {
-    if (shape.matches(".pulse, .reach")) shape.remove();
+    if (shape.matches(".pulse, .reach, .landmark")) shape.remove();
     const style = getComputedStyle(originals[index] as Element);
     for (const property of STYLES) shape.setAttribute(property, style.getPropertyValue(property));
     for (const attribute of ["class", "role", "tabindex"]) shape.removeAttribute(attribute);

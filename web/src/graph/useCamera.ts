@@ -8,6 +8,9 @@ const MARGIN = 16;
 const READABLE = 0.48;
 /** The scale for a chart that cannot be read whole. */
 const CLOSE_UP = 0.8;
+/** Below this scale, only the outermost states are named, in large letters. */
+const FAR = 0.3;
+const SETTLE_MS = 200;
 const LARGEST_FIT = 1.35;
 const SCALES = { least: 0.03, most: 4 };
 
@@ -16,7 +19,7 @@ const SCALES = { least: 0.03, most: 4 };
  * `scene`; a chart too large to read whole is shown about `focus`, which is kept in sight.
  */
 export function useCamera(
-  world: RefObject<SVGGElement | null>,
+  sheet: RefObject<SVGSVGElement | null>,
   pane: Size,
   scene: string,
   layout: Layout | undefined,
@@ -25,7 +28,17 @@ export function useCamera(
   const camera = useRef({ x: 0, y: 0, scale: 1, scene: "", steered: false, whole: true }).current;
   const move = (x: number, y: number, scale: number) => {
     Object.assign(camera, { x, y, scale });
-    world.current?.setAttribute("transform", `translate(${x} ${y}) scale(${scale})`);
+    if (!sheet.current) return;
+    sheet.current.style.transform = `translate(${x}px, ${y}px) scale(${scale})`;
+    sheet.current.classList.toggle("far", scale < FAR);
+  };
+  // While the user steers, the browser moves a picture of the drawing, and draws it anew only after.
+  const settling = useRef(0);
+  const steer = () => {
+    camera.steered = true;
+    sheet.current?.classList.add("steering");
+    clearTimeout(settling.current);
+    settling.current = window.setTimeout(() => sheet.current?.classList.remove("steering"), SETTLE_MS);
   };
   const inSight = ({ x, y, width, height }: Rect) =>
     x * camera.scale + camera.x >= 0 &&
@@ -63,7 +76,7 @@ export function useCamera(
   });
 
   const pan = (by: Point) => {
-    camera.steered = true;
+    steer();
     move(camera.x + by.x, camera.y + by.y, camera.scale);
   };
   return {
@@ -71,7 +84,7 @@ export function useCamera(
     zoom(factor: number, at: Point = { x: pane.width / 2, y: pane.height / 2 }) {
       const scale = Math.min(Math.max(camera.scale * factor, SCALES.least), SCALES.most);
       const grown = scale / camera.scale;
-      camera.steered = true;
+      steer();
       move(at.x - (at.x - camera.x) * grown, at.y - (at.y - camera.y) * grown, scale);
     },
     fit() {

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { Layers, ListFilter } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 import { useQuery } from "../api/useQuery";
 import { IconButton, Problem } from "../ui/parts";
 import { momentFeed, useIsLive, useListPace, useRecordingId } from "../view/feeds";
@@ -12,7 +12,7 @@ import { RecordRow } from "./RecordRow";
 const ROW_HEIGHT = 25;
 const PAGE = 60;
 
-function Filters() {
+const Filters = memo(() => {
   const all = useView("log") === "all";
   return (
     <>
@@ -45,7 +45,7 @@ function Filters() {
       />
     </>
   );
-}
+});
 
 /** Newest first. It follows the end of the recording, or else shows a page on each side of an anchor. */
 export function Log() {

@@ -1,6 +1,6 @@
 import { useVirtualizer } from "@tanstack/react-virtual";
 import { ArrowDownUp, Layers, PinOff, Search } from "lucide-react";
-import { useEffect, useRef, useState } from "react";
+import { memo, useEffect, useRef, useState } from "react";
 import { type MachineInfo, type MachinesReply, MachinesRequest_Order as Order } from "../api/schema";
 import { Pace, useQuery } from "../api/useQuery";
 import { useKey } from "../shell/Shortcuts";
@@ -69,7 +69,7 @@ function Pinned({ game, machines, absent, time }: ReturnType<typeof usePinned>) 
   );
 }
 
-function Filters({ order, descending }: { order: string; descending: boolean }) {
+const Filters = memo(({ order, descending }: { order: string; descending: boolean }) => {
   const field = useRef<HTMLInputElement>(null);
   const sortBy = (name: string, reversed: boolean) => changeView({ sort: reversed ? `-${name}` : name });
   useKey("/", () => field.current?.select());
@@ -102,7 +102,7 @@ function Filters({ order, descending }: { order: string; descending: boolean }) 
       />
     </div>
   );
-}
+});
 
 function ChartHeading({ chart, chartId, machines }: Group) {
   const selected = isChart({ id: chartId, name: chart }, useView("chart"));
@@ -160,7 +160,10 @@ export function Machines() {
 
   const inView = Array.from({ length: visible }, (_, index) => machineAt(first + index) ?? []).flat();
   const listed = [...pinned.machines, ...inView].map(({ id }) => id).join();
-  useEffect(() => listedMachines.set(listed), [listed]);
+  // Lanes would not arrive before the list had moved on, so the timeline waits for it to stop.
+  useEffect(() => {
+    if (!list.isScrolling) listedMachines.set(listed);
+  }, [listed, list.isScrolling]);
 
   const selected = () => machineFeed.get().data?.machines[0];
   const move = (by: number) => {

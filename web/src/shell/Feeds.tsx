@@ -23,7 +23,7 @@ export function Feeds() {
   const machineId = feeds.useMachine(({ id }) => id);
   const changes = { kinds: [Kind.BEGAN, Kind.TRANSITION] };
 
-  useFeed(feeds.recordingFeed, "recording", { recording }, Pace.frame);
+  useFeed(feeds.recordingFeed, "recording", { recording }, Pace.clock);
   useFeed(feeds.chartsFeed, "charts", { recording }, Pace.slow);
   useFeed(feeds.pastChartsFeed, "charts", at && { recording, at });
   useFeed(feeds.momentFeed, "machines", { recording, at, limit: 1 }, paced(Pace.slow));
@@ -48,7 +48,10 @@ export function Feeds() {
   );
 
   const unselected = machine === undefined && chart === undefined;
-  const overview = useStore(feeds.momentFeed, ({ data }) => (unselected ? data : undefined));
+  // On the first render, the feed still holds the answer about the recording that was open before.
+  const overview = useStore(feeds.momentFeed, ({ data, asked }) =>
+    unselected && asked?.recording === recording ? data : undefined,
+  );
   useEffect(() => {
     const first = overview?.machines[0];
     if (!first) return;

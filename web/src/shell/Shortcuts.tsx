@@ -21,6 +21,7 @@ const SHORTCUTS: [key: string, meaning: string, run: () => void][] = [
   ["c", "Control", () => changeView({ tab: "control" })],
   ["i", "Inspector", () => changeView({ tab: "inspect" })],
   ["b", "Breakpoints", () => changeView({ tab: "breakpoints" })],
+  ["n", "Analysis", () => changeView({ tab: "analysis" })],
   ["r", "Recordings", () => navigate({ page: "games" })],
   ["t", "Light or dark", toggleTheme],
   ["?", "This sheet", () => shortcutsOpen.set(true)],

@@ -9,7 +9,7 @@ import { Log } from "../log/Log";
 import { Machines } from "../machines/Machines";
 import { Timeline } from "../timeline/Timeline";
 import { useGestures } from "../ui/useGestures";
-import { breakpointsFeed, findingsFeed, momentFeed } from "../view/feeds";
+import { breakpointsFeed, findingsFeed, momentFeed, recordingFeed } from "../view/feeds";
 import { formatTime, plural } from "../view/format";
 import { changeView, useView } from "../view/navigation";
 import { timelineHeight } from "../view/preferences";
@@ -62,11 +62,14 @@ function Side() {
 
 function GapBanner() {
   const gap = useStore(momentFeed, ({ data }) => data?.gap);
+  const clipped =
+    useStore(recordingFeed, ({ data }) => data?.tags.clip_of !== undefined) && gap?.position === 0n;
   if (!gap) return null;
   return (
     <output className="banner warn">
       <strong>States are unknown here.</strong> {plural(gap.records, "record")} from {formatTime(gap.start)}{" "}
-      to {formatTime(gap.end)} {gap.damaged ? "lie in a damaged block" : "were dropped"}.
+      to {formatTime(gap.end)}{" "}
+      {gap.damaged ? "lie in a damaged block" : clipped ? "were left out of this clip" : "were dropped"}.
     </output>
   );
 }

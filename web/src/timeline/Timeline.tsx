@@ -1,5 +1,5 @@
 import { useRef, useState, useSyncExternalStore } from "react";
-import type { Lane } from "../api/schema";
+import type { Lane } from "../api/lanes";
 import { Pace, useQuery } from "../api/useQuery";
 import { Problem } from "../ui/parts";
 import { useSize } from "../ui/useSize";
@@ -54,7 +54,7 @@ function Label({ track, selected }: { track: Track; selected: boolean }) {
   }
   const className = selected ? "track selected" : "track";
   if (track.type === "plot") {
-    const [low, high] = [Math.min(...track.plot.lows), Math.max(...track.plot.highs)];
+    const { low, high } = track;
     return (
       <div className={`${className} inner`} style={style}>
         <span className="name" title={track.plot.name}>
@@ -62,9 +62,8 @@ function Label({ track, selected }: { track: Track; selected: boolean }) {
         </span>
         {low <= high && (
           <span className="scale">
-            {formatCompact(high)}
-            <br />
-            {formatCompact(low)}
+            <span>{formatCompact(high)}</span>
+            {low < high && <span>{formatCompact(low)}</span>}
           </span>
         )}
       </div>

@@ -1,5 +1,5 @@
 import { BookmarkPlus, Maximize, Minus, Pause, Play, Plus, StepBack, StepForward } from "lucide-react";
-import { type FormEvent, useState } from "react";
+import { type FormEvent, memo, useState } from "react";
 import { call, SENDER } from "../api/connection";
 import { Kind } from "../api/schema";
 import { Dialog, IconButton, Problem } from "../ui/parts";
@@ -45,7 +45,7 @@ function Frame() {
 }
 
 /** The timeline's toolbar. */
-export function Transport() {
+export const Transport = memo(() => {
   const live = useIsLive();
   const past = useView("time") !== undefined;
   const panned = useView("end") !== undefined;
@@ -82,4 +82,4 @@ export function Transport() {
       {noting !== undefined && <NoteDialog time={noting} onClose={() => setNoting(undefined)} />}
     </div>
   );
-}
+});

@@ -1,3 +1,4 @@
+import { spansOf } from "../api/lanes";
 import { Kind } from "../api/schema";
 import type { Point } from "../ui/useGestures";
 import { formatCount, formatDuration, formatNumber, formatTime, plural } from "../view/format";
@@ -27,7 +28,7 @@ function hitLane(scene: Scene, track: Extract<Track, { type: "lane" }>, x: numbe
     const text = `${plural(mark.count, MARKS[mark.kind]?.name ?? "record")} at ${formatTime(mark.time)}`;
     return { time: mark.time, text, record: mark };
   }
-  const spans = track.row?.spans ?? [];
+  const spans = spansOf(track.row, scene.window);
   const slivers = spans.filter(({ start, end }) => xOf(scene, end) - xOf(scene, start) < SLIVER);
   const middle = ({ start }: { start: number }) => xOf(scene, start) + SLIVER / 2;
   const entered = nearest(slivers, middle, x) ?? nearest(spans, middle, x);
@@ -37,7 +38,7 @@ function hitLane(scene: Scene, track: Extract<Track, { type: "lane" }>, x: numbe
   const others = span.hidden > 0 ? `, with ${plural(span.hidden, "stay")} too short to draw` : "";
   const text = `${track.chart?.states[span.state - 1]?.path}: ${formatDuration(span.end - span.start)} from ${formatTime(span.start)}${others}`;
   return entered
-    ? { time: span.start, text, record: { position: span.position, kind: Kind.TRANSITION } }
+    ? { time: span.start, text, record: { position: BigInt(span.position), kind: Kind.TRANSITION } }
     : { text };
 }
 

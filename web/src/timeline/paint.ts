@@ -1,3 +1,4 @@
+import { spansOf } from "../api/lanes";
 import type { Lane_Mark } from "../api/schema";
 import { INK, stateColour } from "../view/colours";
 import { formatCompact, formatTime } from "../view/format";
@@ -50,16 +51,18 @@ function paintLane(
   { row, lane, first, chart, height }: TrackOf<"lane">,
 ) {
   const [top, tall] = [7, height - 10];
+  const colours = chart?.states.map(stateColour) ?? [];
+  const underlined: [left: number, width: number][] = [];
   let taken = -Infinity;
-  for (const span of row?.spans ?? []) {
+  for (const span of spansOf(row, scene.window)) {
     const state = chart?.states[span.state - 1];
     const [from, to] = [xOf(scene, span.start), xOf(scene, span.end)];
-    if (!state || to < 0 || from > scene.width) continue;
+    if (!state) continue;
     // A sliver pushes the next span aside, but a run of them never drifts from its time.
     const left = Math.max(Math.round(from), Math.min(taken, Math.round(from) + SLIVER), -4);
     taken = Math.min(Math.max(Math.round(to), left + SLIVER), scene.width + 4);
     const width = taken - left;
-    pen.fillStyle = stateColour(state);
+    pen.fillStyle = colours[span.state - 1] as string;
     if (width < 8) pen.fillRect(left, top, width, tall);
     else {
       pen.beginPath();
@@ -68,20 +71,24 @@ function paintLane(
       pen.fillStyle = INK;
       write(pen, state.name, Math.max(left, 0) + 5, top + tall / 2 + 0.5, taken - Math.max(left, 0) - 9);
     }
-    pen.fillStyle = tones.text;
-    if (span.hidden > 0) pen.fillRect(left, top + tall, Math.min(width, 2 * SLIVER), 2);
-    if (scene.position !== undefined && Number(span.position) === scene.position) {
+    if (span.hidden > 0) {
+      const last = underlined.at(-1);
+      const length = Math.min(width, 2 * SLIVER);
+      if (last && last[0] + last[1] >= left) last[1] = left + length - last[0];
+      else underlined.push([left, length]);
+    }
+    if (span.position === scene.position) {
       pen.strokeStyle = tones.text;
       pen.lineWidth = 2;
       pen.strokeRect(left, top, width - 1, tall);
     }
   }
+  pen.fillStyle = tones.muted;
+  for (const [left, width] of underlined) pen.fillRect(left, top + tall, width, 2);
   if (first && lane) paintMarks(pen, scene, tones, lane.marks);
 }
 
-function paintPlot(pen: Pen, scene: Scene, tones: Tones, { plot, height }: TrackOf<"plot">) {
-  const low = Math.min(...plot.lows.filter(Number.isFinite));
-  const high = Math.max(...plot.highs.filter(Number.isFinite));
+function paintPlot(pen: Pen, scene: Scene, tones: Tones, { plot, low, high, height }: TrackOf<"plot">) {
   const yOf = (value = 0) =>
     high > low ? height - 4 - ((value - low) / (high - low)) * (height - 8) : height / 2;
   pen.beginPath();
@@ -112,22 +119,27 @@ function paintPopulation(
   const most = Math.max(1, ...totals);
   const edges = times.map((time) => Math.round(xOf(scene, time)));
   const end = Math.min(xOf(scene, scene.latest), (edges.at(-1) ?? 0) + 24);
+  const first = Math.max(
+    0,
+    edges.findLastIndex((edge) => edge <= 0),
+  );
+  const last = edges.findLastIndex((edge) => edge <= scene.width);
   const floors = times.map(() => height - 4);
   for (const { state, machines } of series) {
     pen.fillStyle = stateColour(chart.states[state - 1] ?? { id: state, name: "" });
-    for (const [index, left] of edges.entries()) {
-      const tall = ((machines[index] ?? 0) / most) * (height - 10);
+    // Neighbours of one height are drawn as one bar.
+    let bar = { left: 0, top: 0, bottom: 0 };
+    const close = (right: number) => pen.fillRect(bar.left, bar.top, right - bar.left, bar.bottom - bar.top);
+    for (let index = first; index <= last; index++) {
       const floor = floors[index] ?? 0;
-      floors[index] = floor - tall;
-      const right = edges[index + 1] ?? end;
-      if (tall === 0 || right < 0 || left > scene.width) continue;
-      pen.fillRect(
-        left,
-        Math.round(floor - tall),
-        right - left,
-        Math.round(floor) - Math.round(floor - tall),
-      );
+      const ceiling = floor - ((machines[index] ?? 0) / most) * (height - 10);
+      floors[index] = ceiling;
+      const [left, top, bottom] = [edges[index] ?? 0, Math.round(ceiling), Math.round(floor)];
+      if (top === bar.top && bottom === bar.bottom) continue;
+      close(left);
+      bar = { left, top, bottom };
     }
+    close(edges[last + 1] ?? end);
   }
   const label = formatCompact(most);
   pen.fillStyle = tones.panel;

@@ -1,15 +1,18 @@
 // The timeline's rows, from top to bottom.
-import type { ChartInfo, Lane, Lane_Plot, Lane_Row, PopulationReply } from "../api/schema";
+import type { Lane, Row } from "../api/lanes";
+import type { ChartInfo, Lane_Plot, PopulationReply } from "../api/schema";
 
 export const RULER_HEIGHT = 26;
 export const LANE_HEIGHT = 28;
 const PLOT_HEIGHT = 30;
+/** For a value that does not change in the stretch on show. */
+const FLAT_PLOT_HEIGHT = 16;
 const POPULATION_HEIGHT = 92;
 
 type Content =
   | { type: "population"; population?: PopulationReply; chart: ChartInfo }
-  | { type: "lane"; machine: bigint; lane?: Lane; row?: Lane_Row; first: boolean; chart?: ChartInfo }
-  | { type: "plot"; machine: bigint; plot: Lane_Plot };
+  | { type: "lane"; machine: bigint; lane?: Lane; row?: Row; first: boolean; chart?: ChartInfo }
+  | { type: "plot"; machine: bigint; plot: Lane_Plot; low: number; high: number };
 
 export type Track = Content & { key: string; top: number; height: number };
 
@@ -45,8 +48,12 @@ export function tracksOf({ charts, crowd, population, machines, lanes }: Sources
         chart,
       });
     }
-    for (const plot of lane?.plots ?? [])
-      add(`${machine}:${plot.name}`, PLOT_HEIGHT, { type: "plot", machine, plot });
+    for (const plot of lane?.plots ?? []) {
+      const low = Math.min(...plot.lows.filter(Number.isFinite));
+      const high = Math.max(...plot.highs.filter(Number.isFinite));
+      const height = low < high ? PLOT_HEIGHT : FLAT_PLOT_HEIGHT;
+      add(`${machine}:${plot.name}`, height, { type: "plot", machine, plot, low, high });
+    }
   }
   return tracks;
 }

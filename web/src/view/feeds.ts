@@ -24,6 +24,7 @@ export const lastChangeFeed = newFeed<"records">();
 /** The ids of the machines that the list shows, pinned ones first. Each gets a lane. */
 export const listedMachines = new Store("");
 
+export const useRecordings = () => useStore(recordingsFeed, ({ data }) => data?.recordings) ?? [];
 export const useRecordingId = () => useView("recording") ?? "";
 export const useGame = () => useStore(recordingFeed, ({ data }) => data?.game ?? "");
 export const useIsLive = () => useStore(recordingFeed, ({ data }) => data?.live ?? false);

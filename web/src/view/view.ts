@@ -24,6 +24,12 @@ export interface View {
   /** The part of the analysis tab, and the recordings that it reads besides this one. */
   analysis?: string;
   among?: string;
+  /** The other side of a diff: "build:" and a build, or a recording's id. */
+  against?: string;
+  /** The recordings page's filter. */
+  game?: string;
+  build?: string;
+  tag?: string;
   /** A chart's id, then those of its collapsed states, joined by dots. */
   collapsed?: string;
   /** The commands on the page of buttons, as JSON. */
@@ -43,6 +49,10 @@ const TEXTS = [
   "panel",
   "analysis",
   "among",
+  "against",
+  "game",
+  "build",
+  "tag",
   "collapsed",
   "buttons",
 ] as const;
