@@ -66,7 +66,7 @@ std::string junit(const pb::CheckReply& reply, const std::string& rules) {
          xml(rules) + '"' + counts + cases + "  </testsuite>\n</testsuites>\n";
 }
 
-std::string result_json(const pb::RuleResult& result) {
+std::string verdict_json(const pb::RuleResult& result) {
   const auto spell = [](const Violation& violation) {
     return JsonObject()
         .text("machine", violation.machine())
@@ -90,7 +90,7 @@ void print_results(const Options& options, const pb::CheckReply& reply) {
   const bool several = reply.results().begin()->recording() != reply.results().rbegin()->recording();
   Table table(options.json, {{"VERDICT"}, {"LINE", true}, {"RULE"}});
   for (const pb::RuleResult& result : reply.results()) {
-    table.add(result, result_json, [&](const pb::RuleResult&) -> std::vector<Cell> {
+    table.add(result, verdict_json, [&](const pb::RuleResult&) -> std::vector<Cell> {
       const Colour colour = result.verdict() == "pass" ? Colour::good
                             : result.count() != 0      ? Colour::bad
                                                        : Colour::notice;
