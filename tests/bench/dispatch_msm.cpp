@@ -19,8 +19,8 @@ struct Event {};
 
 template <std::size_t Number>
 struct State : front::state<> {
-  template <class Cause, class Machine>
-  void on_entry(const Cause& /*cause*/, Machine& machine) {
+  template <class Cause, class MsmMachine>
+  void on_entry(const Cause& /*cause*/, MsmMachine& machine) {
     ++machine.enters;
   }
 };
@@ -39,18 +39,18 @@ struct Definition : front::state_machine_def<Definition> {
 
   std::size_t enters = 0;
 };
-using Machine = boost::msm::back::state_machine<Definition>;
+using MsmMachine = boost::msm::back::state_machine<Definition>;
 
 template <std::size_t... Number>
-void send(Machine& machine, crowd::Event event, std::index_sequence<Number...> /*events*/) {
+void send(MsmMachine& machine, crowd::Event event, std::index_sequence<Number...> /*events*/) {
   static_cast<void>(((event == Number && (machine.process_event(Event<Number>()), true)) || ...));
 }
 
 }  // namespace
 
 double play_msm(const Workload& work) {
-  std::vector<Machine> machines(work.script.last.size());
-  for (Machine& machine : machines) machine.start();
+  std::vector<MsmMachine> machines(work.script.last.size());
+  for (MsmMachine& machine : machines) machine.start();
   const double ns = play(
       work, [] {},
       [&](crowd::Cue cue, crowd::State) {
@@ -58,7 +58,7 @@ double play_msm(const Workload& work) {
       },
       [&](std::size_t machine) { return crowd::state_names[*machines[machine].current_state()]; });
   std::size_t enters = 0;
-  for (const Machine& machine : machines) enters += machine.enters;
+  for (const MsmMachine& machine : machines) enters += machine.enters;
   check_enters(work, enters);
   return ns;
 }
