@@ -1,4 +1,5 @@
 import { brawl } from "../e2e/brawl";
+import { tellStory } from "../e2e/reporter";
 import { largeChart } from "../web/charts";
 import { startBoss } from "./boss";
 import { expect, test } from "./fixtures";
@@ -41,4 +42,38 @@ test("coverage is drawn on the graph while its tab is open", async ({ box, app, 
   await expect(side.getByRole("list", { name: "Missed" })).toContainText("never entered");
   await app.button("Findings", side).click();
   await expect(page.locator(".missed")).toHaveCount(0);
+});
+
+test("recordings are filtered by game, build and tag, added up, and compared", async ({ box, app, page }) => {
+  for (const [build, stuck] of [["1"], ["2", "<f> & co"], ["2", "<f> & co"]] as const)
+    await (await brawl(box, build, stuck)).end();
+  await tellStory(box);
+  await app.button("Recordings").click();
+  const rows = page.getByRole("list", { name: "Recordings" }).getByRole("listitem");
+  const totals = app.panel("Totals");
+  await expect(rows).toHaveCount(4);
+  await expect(totals).toContainText("Choose a game");
+  await page.getByLabel("Filter by game").selectOption("brawl");
+  await expect(rows).toHaveCount(3);
+
+  await page.getByLabel("Filter by tag").selectOption("level: pit 1");
+  await expect(rows).toHaveText([/build 1/]);
+  await app.button("Findings").click();
+  await expect(totals).toContainText("No findings");
+
+  await page.getByLabel("Filter by tag").selectOption("");
+  await page.getByLabel("Filter by build").selectOption("2");
+  await expect(rows).toHaveCount(2);
+  await expect(totals).toContainText("2 machines in 2 recordings");
+  await app.button("Coverage").click();
+  await expect(totals).toContainText("covered in 2 recordings");
+  await expect(totals.getByRole("row", { name: /^Fight / })).toContainText("206");
+
+  await app.button("Diff").click();
+  await page.getByLabel("Compare with").selectOption("All recordings of build 1");
+  await expect(page).toHaveURL(/against=/);
+  await page.reload();
+  await app.button(/parts after 9 steps/).click();
+  await expect(app.cursor).toHaveAttribute("aria-valuenow", "9");
+  await app.shows("Down");
 });

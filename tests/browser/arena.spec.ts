@@ -52,3 +52,35 @@ test("a command to a whole chart counts its machines' answers", async ({ box, ap
   await expect(app.panel("Details")).toContainText("12 taken");
   await expect(app.panel("Machines").getByRole("img", { name: "paused" })).toHaveCount(12);
 });
+
+test("an event carries its payload to the game, and one that is not JSON is explained", async ({
+  box,
+  app,
+}) => {
+  box.start("arena");
+  const details = app.panel("Details");
+  const payload = details.getByRole("textbox", { name: "Payload" });
+  await app.machine("player").click();
+  await expect(app.button("Hit")).toBeEnabled();
+  await payload.fill("{damage: 3}");
+  await app.button("Hit").click();
+  await expect(details).toContainText("The payload is not JSON");
+
+  await payload.fill("3");
+  await app.button("Hit").click();
+  await app.records("by dashboard").first().click();
+  await expect(details.locator('dt:text-is("Payload") + dd')).toHaveText("3");
+});
+
+test("a value follows the game again once its field is left", async ({ box, app }) => {
+  box.start("arena");
+  await app.machine("enemy/1").click();
+  const reach = app.panel("Details").getByRole("textbox", { name: "reach" });
+  await expect(reach).toHaveValue("2");
+  await reach.focus();
+  await box.json("set", "enemy/1", "reach", "7");
+  await expect(app.records("reach = 7")).toBeVisible();
+  await expect(reach).toHaveValue("2");
+  await reach.blur();
+  await expect(reach).toHaveValue("7");
+});

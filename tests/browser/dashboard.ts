@@ -4,7 +4,7 @@ import type { Locator, Page } from "@playwright/test";
 export class Dashboard {
   constructor(readonly page: Page) {}
 
-  panel(name: "Machines" | "Graph" | "Timeline" | "Log" | "Details" | "Pinned machines"): Locator {
+  panel(name: "Machines" | "Graph" | "Timeline" | "Log" | "Details" | "Pinned machines" | "Totals"): Locator {
     return this.page.getByRole("region", { name, exact: true });
   }
 
@@ -45,7 +45,7 @@ export class Dashboard {
     );
   }
 
-  async tab(name: "Control" | "Inspector" | "Breakpoints"): Promise<void> {
+  async tab(name: "Control" | "Inspector" | "Breakpoints" | "Analysis"): Promise<void> {
     await this.button(new RegExp(`^${name}( \\d+)?$`), this.panel("Details")).click();
   }
 }

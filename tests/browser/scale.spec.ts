@@ -23,6 +23,15 @@ test("ten thousand machines scroll, sort and add up", async ({ box, app }) => {
   await expect(app.panel("Graph").getByRole("heading")).toHaveText("enemy/1234");
 });
 
+test("a crowd opens on its chart, whichever game was open before", async ({ box, app }) => {
+  await startBoss(box, "Phase0/Enter");
+  await app.shows("Phase0/Enter");
+  box.start("crowd", ["--rate", "60", "--transitions", "100000", "--machines", "500"]);
+  await expect.poll(async () => (await box.json("ls"))[0].transitions).toBeGreaterThan(0);
+  await app.button("crowd").click();
+  await expect(app.panel("Graph")).toContainText("500 machines");
+});
+
 test("a chart of 200 states opens on its active state at a readable size, and collapses", async ({
   box,
   app,
@@ -34,6 +43,17 @@ test("a chart of 200 states opens on its active state at a readable size, and co
 
   const states = app.button(/^State /, app.panel("Graph"));
   await expect(states).toHaveCount(200);
+  const name = app.panel("Graph").locator(".landmark", { hasText: "Phase19" });
+  await expect(name).toBeHidden();
+  await app.button("Enlarge the graph").click();
+  await expect(app.panel("Log")).toBeHidden();
+  await app.button("Shrink the graph").click();
+  await expect(async () => {
+    await app.button("Fit the graph").click();
+    await expect(name).toBeInViewport({ ratio: 1, timeout: 2000 });
+  }).toPass();
+  expect((await name.boundingBox())?.height).toBeGreaterThan(12);
+
   await app.button("Collapse all").click();
   await expect(states).toHaveCount(20);
   await app.shows("Phase13");

@@ -60,6 +60,19 @@ export async function tour(box: Sandbox, app: Dashboard, visit: (view: string) =
     .waitFor();
   await visit("chart");
 
+  await show("Control");
+  await app.tab("Analysis");
+  for (const [part, shown] of [
+    ["Findings", /No findings|machine/],
+    ["Coverage", /covered/],
+    ["Diff", /Compare with/],
+    ["Check", /Run the check/],
+  ] as const) {
+    await app.button(part, app.panel("Details")).click();
+    await expect(app.panel("Details")).toContainText(shown);
+    await visit(part.toLowerCase());
+  }
+
   await page.keyboard.press("?");
   await visit("shortcuts");
   await page.keyboard.press("Escape");
@@ -70,6 +83,8 @@ export async function tour(box: Sandbox, app: Dashboard, visit: (view: string) =
   await visit("buttons");
 
   await app.button("Recordings").click();
+  await app.button("Coverage").click();
+  await expect(app.panel("Totals")).toContainText("covered");
   await visit("recordings");
 
   await page.getByRole("link", { name: "skirmish", exact: true }).click();

@@ -86,6 +86,25 @@ test("a breakpoint is set from the graph, hit, shown and resumed", async ({ box,
   await expect(app.button("Remove this breakpoint")).toHaveCount(0);
 });
 
+test("a paused machine takes its queued events one step at a time", async ({ box, app }) => {
+  box.start("traffic_light");
+  const details = app.panel("Details");
+  await park(app, "Green");
+  await app.button("Step").click();
+  await expect(details).toContainText(/not paused/);
+
+  await app.button("Pause").click();
+  await expect(app.panel("Graph")).toContainText("Paused");
+  await app.button("RedButton").click();
+  await expect(details).toContainText(/queued|paused/);
+  await expect(app.state("Green")).toHaveAttribute("aria-current", "true");
+  await app.button("Step").click();
+  await app.shows("Red");
+  await expect(app.panel("Graph")).toContainText("Paused");
+  await app.button("Resume").click();
+  await app.shows("Green");
+});
+
 test("controls that cannot work are disabled, and say why", async ({ box, app }) => {
   const game = box.start("traffic_light");
   await expect(app.button("RedButton")).toBeEnabled();

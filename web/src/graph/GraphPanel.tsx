@@ -1,11 +1,13 @@
 import {
   ChevronsDownUp,
   ChevronsUpDown,
+  Expand,
   ImageDown,
   LocateFixed,
   Maximize,
   Minus,
   Plus,
+  Shrink,
   WandSparkles,
 } from "lucide-react";
 import { type FocusEvent, type KeyboardEvent, useCallback, useMemo, useRef, useState } from "react";
@@ -14,7 +16,7 @@ import { useKey } from "../shell/Shortcuts";
 import { IconButton, StateChip } from "../ui/parts";
 import { type Point, useGestures } from "../ui/useGestures";
 import { useSize } from "../ui/useSize";
-import { selectChart } from "../view/actions";
+import { selectChart, toggleLargeGraph } from "../view/actions";
 import { machineFeed, useChart, useMachine } from "../view/feeds";
 import { plural } from "../view/format";
 import { changeView, useView } from "../view/navigation";
@@ -68,6 +70,7 @@ function Heading({ chart, leaves }: { chart?: ChartInfo; leaves: number[] }) {
 export function GraphPanel() {
   const { latest, shown } = useChart();
   const whole = useView("chart") !== undefined;
+  const large = useView("large") === "graph";
   const selected = useView("machine") !== undefined;
   const [foldedChart, ...foldedIds] = parseIds(useView("collapsed"));
   const folded = foldedChart === latest?.id ? foldedIds.join(".") : "";
@@ -137,6 +140,12 @@ export function GraphPanel() {
           label="Save as SVG"
           disabled={!layout}
           onClick={() => world.current && layout && latest && saveSvg(world.current, layout, latest.name)}
+        />
+        <IconButton
+          icon={large ? Shrink : Expand}
+          className="wide-only"
+          label={large ? "Shrink the graph" : "Enlarge the graph"}
+          onClick={toggleLargeGraph}
         />
       </div>
       <div className="pane" ref={pane}>

@@ -32,13 +32,22 @@ const SPACING: LayoutOptions = {
   "elk.spacing.componentComponent": "22",
 };
 
+/** A label has a layer of its own, which makes its arrow long enough without further room. */
+const LABELLED_SPACING: LayoutOptions = {
+  "elk.layered.spacing.nodeNodeBetweenLayers": "9",
+  "elk.layered.spacing.edgeNodeBetweenLayers": "12",
+  "elk.layered.spacing.edgeEdgeBetweenLayers": "6",
+};
+
 function toElk({ boxes, arrows }: Diagram, style: LayoutOptions): ElkNode {
+  const labelled = arrows.every(({ label }) => label !== "");
   const group = (id: string, top: number): ElkNode => ({
     id,
     children: [],
     edges: [],
     layoutOptions: {
       ...SPACING,
+      ...(labelled && LABELLED_SPACING),
       ...style,
       "elk.hierarchyHandling": "SEPARATE_CHILDREN",
       "elk.padding": `[top=${top},left=${PADDING},bottom=${PADDING},right=${PADDING}]`,

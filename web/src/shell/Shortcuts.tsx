@@ -1,6 +1,13 @@
 import { Fragment, useEffect } from "react";
 import { Dialog } from "../ui/parts";
-import { fitTimeline, panTimeline, stepRecord, toggleFollowing, zoomTimeline } from "../view/actions";
+import {
+  fitTimeline,
+  panTimeline,
+  stepRecord,
+  toggleFollowing,
+  toggleLargeGraph,
+  zoomTimeline,
+} from "../view/actions";
 import { changeView, navigate } from "../view/navigation";
 import { toggleTheme } from "../view/preferences";
 import { Store, useStore } from "../view/store";
@@ -18,6 +25,7 @@ const SHORTCUTS: [key: string, meaning: string, run: () => void][] = [
   ["d", "Move the timeline later", () => panTimeline(0.2)],
   ["l", "Follow live, or stop at this moment", toggleFollowing],
   ["0", "Show the whole recording", fitTimeline],
+  ["g", "Enlarge the graph, or shrink it", toggleLargeGraph],
   ["c", "Control", () => changeView({ tab: "control" })],
   ["i", "Inspector", () => changeView({ tab: "inspect" })],
   ["b", "Breakpoints", () => changeView({ tab: "breakpoints" })],

@@ -97,6 +97,7 @@ function Divider() {
 export function Workspace() {
   const chosen = useView("panel");
   const [panel] = PANELS.find(([name]) => name === chosen) ?? PANELS[1];
+  const large = useView("large");
   const height = useStore(timelineHeight);
   return (
     <>
@@ -105,6 +106,7 @@ export function Workspace() {
       <div
         className="workspace"
         data-panel={panel}
+        data-large={large}
         style={height ? { gridTemplateRows: `minmax(120px, 1fr) 6px minmax(0, ${height}px)` } : undefined}
       >
         <Machines />

@@ -16,6 +16,10 @@ export function selectChart(id: number) {
   changeView({ chart: `#${id}`, machine: undefined, position: undefined });
 }
 
+export function toggleLargeGraph() {
+  changeView({ large: view.get().large ? undefined : "graph" });
+}
+
 export const currentWindow = (): Window =>
   windowOf(view.get(), latestTime(), recordingFeed.get().data?.live ?? false);
 

@@ -21,6 +21,8 @@ export interface View {
   /** The side panel's tab, and on a phone the one panel that shows. */
   tab?: string;
   panel?: string;
+  /** "graph" gives it the room of the timeline, log and side panel too. */
+  large?: string;
   /** The part of the analysis tab, and the recordings that it reads besides this one. */
   analysis?: string;
   among?: string;
@@ -47,6 +49,7 @@ const TEXTS = [
   "log",
   "tab",
   "panel",
+  "large",
   "analysis",
   "among",
   "against",
