@@ -28,9 +28,12 @@ var since := 0
 ## The time of entry of each active leaf but the first.
 var more_leaves := {}
 var plumbing := PackedStringArray()
-## While a command runs: its event or state, its payload as a Value, and the steps that it caused.
+## The instance ids of its subject and its owner.
+var objects: Array[int] = []
+## While a command runs: its sender, its event or state, its payload, and the steps that it caused.
+var by := ""
 var sent := 0
-var forced := false
+var forced := 0
 var payload := {}
 var caused := PackedInt32Array()
 
@@ -38,6 +41,7 @@ var _trace: Trace
 var _slots: PackedInt32Array
 var _steps: PackedInt32Array
 var _step_ids: Dictionary
+var _main_thread := OS.get_main_thread_id()
 
 
 func _init(trace: Trace, its_chart: Chart) -> void:
@@ -51,7 +55,7 @@ func _init(trace: Trace, its_chart: Chart) -> void:
 ## The only active leaf gave way to [param to]. If that is the same state, it was entered again.
 func go(to: int, event := 0, edge := 0) -> void:
 	var step: int = _step_ids.get(leaf | to << 14 | event << 28 | edge << 42, 0)
-	if step == 0 or slot == 0 or not _trace.plain:
+	if step == 0 or slot == 0 or not _trace.plain or OS.get_thread_caller_id() != _main_thread:
 		move(leaf, to, event, edge)
 		return
 	leaf = to
@@ -65,6 +69,8 @@ func go(to: int, event := 0, edge := 0) -> void:
 ## Leaf [param from] gave way to [param to], and any other regions stay as they are. The cause is
 ## worked out unless it is given.
 func move(from: int, to: int, event := 0, edge := 0, cause := Wire.Cause.NONE) -> void:
+	if _is_off_thread():
+		return
 	if slot == 0:
 		_begin(PackedInt32Array([to] if to else []))
 	elif from or to:
@@ -73,6 +79,8 @@ func move(from: int, to: int, event := 0, edge := 0, cause := Wire.Cause.NONE) -
 
 ## These are now the active leaves. Whatever differs is recorded as one change.
 func sync(active: PackedInt32Array, event := 0, edge := 0, cause := Wire.Cause.NONE) -> void:
+	if _is_off_thread():
+		return
 	if slot == 0:
 		_begin(active)
 		return
@@ -104,7 +112,8 @@ func handled(event: int, edge := 0) -> void:
 
 ## Asks for the adapter's [code]poll()[/code] at the end of this frame or physics tick.
 func poll_soon() -> void:
-	wants_poll.emit()
+	if not _is_off_thread():
+		wants_poll.emit()
 
 
 func leaves() -> PackedInt32Array:
@@ -113,14 +122,30 @@ func leaves() -> PackedInt32Array:
 	return all
 
 
-## Writes a record of this machine that changes no leaf.
-func record(fields: Dictionary, detail := {}) -> void:
-	if slot == 0:
-		return
+## Writes a record that changes no leaf and hits no breakpoint, and gives its step.
+func note(fields: Dictionary, detail := {}) -> int:
 	fields.chart = chart.id
 	var step := _trace.catalog.step(fields)
-	_trace.append(slot, step, detail)
-	_written(PackedInt32Array([step]))
+	if slot:
+		_trace.append(slot, step, detail)
+		_trace.seal_if_full()
+	return step
+
+
+func end_command() -> void:
+	by = ""
+	sent = 0
+	forced = 0
+	payload = {}
+	caused.clear()
+
+
+# Records are written on the main thread alone, so another thread's change is polled for.
+func _is_off_thread() -> bool:
+	if OS.get_thread_caller_id() == _main_thread:
+		return false
+	poll_soon.call_deferred()
+	return true
 
 
 func _begin(active: PackedInt32Array) -> void:
@@ -136,17 +161,21 @@ func _begin(active: PackedInt32Array) -> void:
 		}))
 		_replace(0, state)
 		_trace.append(slot, steps[-1], detail)
-	wants_values.emit(-1, -1)
-	_written(steps)
+	for state: int in active if _trace.with_values else PackedInt32Array():
+		wants_values.emit(0, state)
+	_written(steps, false)
 
 
 func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void:
 	var site := _site()
 	if _trace.with_values:
 		wants_values.emit(pairs[0], pairs[1])
-	if forced and caused.is_empty():
+	# A forced state may come frames after its command, and other changes before it are the game's.
+	var is_commanded := not by.is_empty() and (not _trace.by.is_empty() or chart.within(pairs[1], forced))
+	var detail := _command_detail() if is_commanded else {}
+	if detail and forced:
 		cause = Wire.Cause.COMMAND
-	elif event == 0 and caused.is_empty():
+	elif detail and event == 0:
 		event = sent
 	var usual := cause == Wire.Cause.NONE and site.is_empty() and pairs.size() == 2
 	if cause == Wire.Cause.NONE:
@@ -168,20 +197,21 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 			step = _trace.catalog.step(CallSite.added_to(fields, site))
 			_step_ids[known] = step
 		_replace(from, to)
-		_trace.append(slot, step, {} if steps else _payload_detail())
+		_trace.append(slot, step, {} if steps else detail)
 		steps.append(step)
-	_written(steps)
+	_written(steps, is_commanded)
 
 
 func _unchanged(fields: Dictionary, event: int) -> void:
-	if slot == 0:
+	if slot == 0 or _is_off_thread():
 		return
 	fields.from = leaf
 	fields.event = event
 	CallSite.added_to(fields, _site())
 	if _trace.with_values:
 		wants_values.emit(leaf, 0)
-	record(fields, _payload_detail())
+	var is_commanded := not by.is_empty() and not _trace.by.is_empty()
+	_written(PackedInt32Array([note(fields, _command_detail() if is_commanded else {})]), is_commanded)
 
 
 func _site() -> Array:
@@ -190,12 +220,15 @@ func _site() -> Array:
 	return []
 
 
-func _payload_detail() -> Dictionary:
-	return {value = payload} if payload and caused.is_empty() else {}
+# For the first record that a command causes.
+func _command_detail() -> Dictionary:
+	if caused:
+		return {}
+	return {by = by, value = payload} if payload else {by = by}
 
 
-func _written(steps: PackedInt32Array) -> void:
-	if sent or forced:
+func _written(steps: PackedInt32Array, is_commanded: bool) -> void:
+	if is_commanded:
 		caused.append_array(steps)
 	_trace.seal_if_full()
 	if _trace.check.is_valid():

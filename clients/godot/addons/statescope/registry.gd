@@ -1,6 +1,8 @@
 extends RefCounted
 ## The game's machines: takes adapters, polls them, and ends each when its subject is freed.
 
+## A machine is about to write its first record.
+signal beginning(entry: Entry)
 ## A machine ended, or was removed before it began.
 signal removed(adapter: Adapter)
 
@@ -16,11 +18,13 @@ const _SWEEP := 16
 
 ## The entries of machines that have begun, by machine id.
 var live := {}
+var can_pause := false
 
 var _trace: Trace
 var _charts := {}
 var _chart_names := {}
-var _layouts := {}
+# What the machines of a chart share in reading values, by chart id.
+var _shared_values := {}
 # Entries by their adapter's instance id, which is also what signals are bound to.
 var _entries := {}
 var _by_object := {}
@@ -44,9 +48,11 @@ func add(adapter: Adapter) -> void:
 	adapter.chart = _chart_for(adapter)
 	adapter.machine = Machine.new(_trace, adapter.chart)
 	adapter.describe()
-	var entry := Entry.new(adapter, _trace, _layouts)
+	var shared: Dictionary = _shared_values.get(adapter.chart.id, {})
+	_shared_values[adapter.chart.id] = shared
+	var entry := Entry.new(adapter, _trace, shared)
 	_entries[key] = entry
-	for object: int in entry.objects:
+	for object: int in adapter.machine.objects:
 		var keys: Array = _by_object.get(object, [])
 		_by_object[object] = keys + [key]
 	if adapter.wants_polling():
@@ -66,7 +72,7 @@ func remove(adapter: Adapter) -> void:
 		return
 	for table: Dictionary in [_entries, _polled, _due, _outside]:
 		table.erase(key)
-	for object: int in entry.objects:
+	for object: int in adapter.machine.objects:
 		var keys: Array = _by_object[object]
 		keys.erase(key)
 		if keys.is_empty():
@@ -110,7 +116,7 @@ func poll_one(adapter: Adapter) -> void:
 func poll() -> void:
 	for key: int in _outside.keys():
 		var entry: Entry = _entries.get(key)
-		if entry and not _end_if_freed(entry) and entry.is_in_tree():
+		if entry and not end_if_freed(entry) and entry.is_in_tree():
 			_outside.erase(key)
 	_trace.polling = true
 	var due := _due.values()
@@ -127,7 +133,7 @@ func sweep() -> void:
 	for _turn: int in mini(_SWEEP, _unswept.size()):
 		var entry: Entry = _entries.get(_unswept.pop_back())
 		if entry:
-			_end_if_freed(entry)
+			end_if_freed(entry)
 
 
 ## Lets go of the game, and records nothing: the machines live to the end of the recording.
@@ -140,7 +146,7 @@ func clear() -> void:
 		table.clear()
 
 
-func _end_if_freed(entry: Entry) -> bool:
+func end_if_freed(entry: Entry) -> bool:
 	var freed := not is_instance_valid(entry.adapter.subject())
 	if freed:
 		remove(entry.adapter)
@@ -164,7 +170,13 @@ func _on_beginning(key: int) -> void:
 	machine.id = _last_id
 	machine.slot = _free_slots.pop_back() if _free_slots else live.size() + 1
 	machine.name = Wire.text(entry.adapter.machine_name())
+	var flags := entry.adapter.supports()
+	machine.supports = {
+		send = flags & Adapter.SEND != 0, force = flags & Adapter.FORCE != 0, pause = can_pause,
+		polled = flags & Adapter.POLLED != 0 and not entry.is_told_of_changes(),
+	}
 	live[machine.id] = entry
+	beginning.emit(entry)
 
 
 func _on_wants_poll(key: int) -> void:

@@ -2,7 +2,7 @@
 
 const Wire := preload("../wire.gd")
 
-const _ADDON := "res://addons/statescope/"
+const ADDON := "res://addons/statescope/"
 
 
 ## The file and line, or nothing where Godot keeps no call stack.
@@ -10,7 +10,7 @@ static func find(plumbing: PackedStringArray) -> Array:
 	var fallback := []
 	for frame: Dictionary in get_stack():
 		var source: String = frame.source
-		if source.begins_with(_ADDON):
+		if source.begins_with(ADDON):
 			continue
 		# The first of the game's frames emits the signal, whoever asked.
 		var is_emitter := fallback.is_empty()

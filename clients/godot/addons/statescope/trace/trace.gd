@@ -4,6 +4,7 @@ extends RefCounted
 ## A batch was sealed: the text of its field in a GameMessage, and its records' positions.
 signal sealed(text: String, first: int, end: int)
 
+const CallSite := preload("call_site.gd")
 const Catalog := preload("catalog.gd")
 const Wire := preload("../wire.gd")
 
@@ -22,6 +23,8 @@ var frame := 0
 var position := 0
 ## How many records so far were no transitions.
 var others := 0
+## Whether the whole game is held.
+var paused := false
 
 var with_values := true
 var with_lines := true
@@ -29,7 +32,9 @@ var with_lines := true
 var by := ""
 ## Called with a machine and a step after each record, while there are breakpoints.
 var check := Callable()
-## Whether a transition is only a slot and a step, with none of the four above.
+## Whether a command waits for a state that it forced.
+var awaited := false
+## Whether a transition is only a slot and a step, with none of the five above.
 var plain := false
 ## Whether the game is being polled, so that the call stack says nothing.
 var polling := false
@@ -45,7 +50,7 @@ var _detail_length := 0
 
 ## Call after changing what [member plain] depends on.
 func reconsider() -> void:
-	plain = not (with_values or with_lines or by or check.is_valid())
+	plain = not (with_values or with_lines or by or awaited or check.is_valid())
 
 
 func time() -> int:
@@ -75,8 +80,8 @@ func append(slot: int, step: int, detail := {}) -> void:
 
 
 ## A record of the whole game.
-func note(kind: Wire.Kind, text := "", file := "", line := 0) -> void:
-	var step := catalog.step({kind = kind, file = Wire.text(file), line = maxi(line, 0)})
+func note(kind: Wire.Kind, text := "", site := []) -> void:
+	var step := catalog.step(CallSite.added_to({kind = kind}, site))
 	append(0, step, {text = Wire.text(text)} if text else {})
 	seal_if_full()
 

@@ -1,0 +1,49 @@
+extends RefCounted
+## What the registry keeps for one adapter.
+
+signal left_tree
+
+const Adapter := preload("adapter.gd")
+const Trace := preload("trace/trace.gd")
+const Values := preload("values/values.gd")
+
+var adapter: Adapter
+var values: Values
+
+var _node := 0
+
+
+func _init(its_adapter: Adapter, trace: Trace, shared_values: Dictionary) -> void:
+	adapter = its_adapter
+	values = Values.new(adapter, trace, shared_values)
+	var subject := adapter.subject()
+	var owner := adapter.owner()
+	adapter.machine.objects.append(subject.get_instance_id())
+	if owner and owner != subject:
+		adapter.machine.objects.append(owner.get_instance_id())
+	var node: Node = subject if subject is Node else owner
+	if node:
+		_node = node.get_instance_id()
+		node.tree_exiting.connect(_on_tree_exiting)
+	adapter.machine.plumbing = adapter.plumbing()
+	adapter.machine.wants_values.connect(values.record_around)
+
+
+func is_in_tree() -> bool:
+	var node := instance_from_id(_node) as Node
+	return node != null and node.is_inside_tree()
+
+
+## Whether the game reports each change of this machine by itself.
+func is_told_of_changes() -> bool:
+	for object: int in adapter.machine.objects:
+		var script: Script = instance_from_id(object).get_script() if is_instance_id_valid(object) else null
+		while script:
+			if "Statescope.changed(" in script.source_code:
+				return true
+			script = script.get_base_script()
+	return false
+
+
+func _on_tree_exiting() -> void:
+	left_tree.emit()

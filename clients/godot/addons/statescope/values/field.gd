@@ -1,0 +1,118 @@
+extends RefCounted
+## One named value that the machines of a chart have.
+
+const Catalog := preload("../trace/catalog.gd")
+const Coercion := preload("coercion.gd")
+const Wire := preload("../wire.gd")
+
+const _MAX_CHOICES := 256
+const _SECRETS: Array[String] = ["password", "passwd", "secret", "token", "api_key", "apikey"]
+
+var name: String
+## The property or key that it is read from.
+var key: StringName
+var tunable := false
+## The declared type, which is TYPE_NIL for a variable that has none.
+var type := TYPE_NIL
+var minimum := -INF
+var maximum := INF
+## An enum's values by name.
+var choices := {}
+## 0 until it is first recorded.
+var id := 0
+var step := 0
+
+
+func _init(field_name: String, its_key: StringName, is_tunable := false) -> void:
+	name = field_name
+	key = its_key
+	tunable = is_tunable
+
+
+func define(catalog: Catalog, chart: int, first: Variant) -> void:
+	catalog.value_count += 1
+	id = catalog.value_count
+	var definition := {
+		id = id, chart = chart, name = Wire.text(name), type = _wire_type(first), tunable = tunable,
+		choices = choices.keys().slice(0, _MAX_CHOICES).map(func(choice: String) -> String: return Wire.text(choice)),
+	}
+	if is_finite(minimum):
+		definition["min"] = minimum
+	if is_finite(maximum):
+		definition["max"] = maximum
+	catalog.add("values", definition)
+	step = catalog.step({chart = chart, kind = Wire.Kind.VALUE, value = id})
+
+
+## As a Value message.
+func encode(value: Variant) -> Dictionary:
+	var choice: Variant = choices.find_key(value)
+	if choice != null:
+		return {text = Wire.text(str(choice))}
+	if (value is String or value is StringName) and value and _is_secret():
+		return {text = "(hidden)"}
+	return to_message(value)
+
+
+static func to_message(value: Variant) -> Dictionary:
+	match typeof(value):
+		TYPE_BOOL:
+			return {boolean = value}
+		TYPE_INT:
+			return {integer = str(value)}
+		TYPE_FLOAT:
+			var real: float = value
+			return {number = Wire.number(real)}
+	if Coercion.is_vector(typeof(value)):
+		return {vector = {parts = Array(Coercion.parts(value)).map(func(part: float) -> Variant: return Wire.number(part))}}
+	var whole := str(value)
+	var text := Wire.text(whole)
+	return {text = text, truncated = true} if text.length() < whole.length() else {text = text}
+
+
+## What a client sent, as this field's type. Null if it does not fit, or is out of range.
+func accept(given: Variant, current: Variant) -> Variant:
+	if choices:
+		for choice: String in choices:
+			if choice.nocasecmp_to(str(given)) == 0 or is_same(choices[choice], given):
+				return choices[choice]
+		return null
+	var value: Variant = Coercion.to_type(given, type if type != TYPE_NIL else typeof(current))
+	if (value is int or value is float) and not (value >= minimum and value <= maximum):
+		return null
+	return value
+
+
+## What [method accept] wants, in words.
+func expectation(current: Variant) -> String:
+	if choices:
+		return "one of " + ", ".join(PackedStringArray(choices.keys()))
+	var words := "of type " + type_string(type if type != TYPE_NIL else typeof(current))
+	if is_finite(minimum) and is_finite(maximum):
+		return "%s, between %s and %s" % [words, _plain(minimum), _plain(maximum)]
+	if is_finite(minimum) or is_finite(maximum):
+		return words + (", at least " + _plain(minimum) if is_finite(minimum) else ", at most " + _plain(maximum))
+	return words
+
+
+func _plain(number: float) -> String:
+	return str(number).trim_suffix(".0")
+
+
+# Recordings are passed around.
+func _is_secret() -> bool:
+	var lower := String(key).to_lower()
+	return _SECRETS.any(func(word: String) -> bool: return word in lower)
+
+
+func _wire_type(value: Variant) -> Wire.ValueType:
+	if choices:
+		return Wire.ValueType.ENUM
+	match typeof(value):
+		TYPE_BOOL:
+			return Wire.ValueType.BOOLEAN
+		TYPE_INT:
+			return Wire.ValueType.INTEGER
+		TYPE_FLOAT:
+			return Wire.ValueType.NUMBER
+	return Wire.ValueType.VECTOR if Coercion.is_vector(typeof(value)) else Wire.ValueType.TEXT

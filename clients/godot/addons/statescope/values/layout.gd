@@ -1,0 +1,85 @@
+extends RefCounted
+## The variables of one script as fields, and a way to read them that runs no getter.
+
+const Coercion := preload("coercion.gd")
+const Field := preload("field.gd")
+
+const _MAX_FIELDS := 256
+const _TUNABLE_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
+
+var fields: Array[Field] = []
+
+var _is_in_file := true
+
+
+func _init(script: GDScript, prefix: String) -> void:
+	# An inner class has neither path nor source.
+	var path := script.resource_path
+	_is_in_file = (path.begins_with("res://") and "::" not in path) or (path + script.source_code).is_empty()
+	if not _is_in_file and _may_have_getters(script):
+		return
+	for property: Dictionary in script.get_script_property_list():
+		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and fields.size() < _MAX_FIELDS:
+			if property.type not in [TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]:
+				fields.append(_field(script, property, prefix))
+
+
+## The variables by their fields' keys.
+func read(object: Object) -> Dictionary:
+	if _is_in_file:
+		return inst_to_dict(object)
+	var members := {}
+	for field: Field in fields:
+		members[field.key] = object.get(field.key)
+	return members
+
+
+static func _field(script: GDScript, property: Dictionary, prefix: String) -> Field:
+	var name: String = property.name
+	var hint: String = property.hint_string
+	var field := Field.new(prefix + name, name)
+	field.type = property.type
+	var exported: bool = property.usage & PROPERTY_USAGE_EDITOR != 0
+	field.tunable = exported and (field.type in _TUNABLE_TYPES or Coercion.is_vector(field.type))
+	if property.hint == PROPERTY_HINT_RANGE and "," in hint:
+		field.minimum = -INF if "or_less" in hint else hint.get_slice(",", 0).to_float()
+		field.maximum = INF if "or_greater" in hint else hint.get_slice(",", 1).to_float()
+	elif field.type == TYPE_INT and property.usage & PROPERTY_USAGE_CLASS_IS_ENUM:
+		field.choices = _enum_named(script, str(property["class_name"]).get_extension())
+	if property.hint == PROPERTY_HINT_ENUM and field.choices.is_empty():
+		field.choices = _choices_in(hint, field.type)
+	return field
+
+
+static func _enum_named(script: Script, name: String) -> Dictionary:
+	var choices := {}
+	while script and choices.is_empty():
+		var constant: Variant = script.get_script_constant_map().get(name)
+		if constant is Dictionary:
+			for key: Variant in constant:
+				choices[str(key)] = constant[key]
+		script = script.get_base_script()
+	return choices
+
+
+# A hint such as "Calm,Angry:5".
+static func _choices_in(hint: String, type: int) -> Dictionary:
+	var choices := {}
+	var next := 0
+	for choice: String in hint.split(",", false):
+		next = choice.get_slice(":", 1).to_int() if ":" in choice else next
+		choices[choice.get_slice(":", 0)] = Coercion.to_type(choice, type)
+		if type == TYPE_INT:
+			choices[choice.get_slice(":", 0)] = next
+		next += 1
+	return choices
+
+
+# inst_to_dict() refuses a script that is built into a scene, and Object.get() runs getters.
+static func _may_have_getters(script: Script) -> bool:
+	while script:
+		var source := script.source_code.replace(" ", "")
+		if source.is_empty() or "get:" in source or "get=" in source or "get():" in source:
+			return true
+		script = script.get_base_script()
+	return false
