@@ -5,8 +5,9 @@ extends RefCounted
 ## [code]Statescope.add()[/code]. An adapter never changes the game unless a command asks it to, and
 ## keeps nothing alive: it holds a RefCounted only by [method @GlobalScope.weakref].
 
-const Chart := preload("chart.gd")
-const Machine := preload("machine.gd")
+# A game's class_name outranks a constant where a type is named, hence the prefix throughout.
+const SsChart := preload("chart.gd")
+const SsMachine := preload("machine.gd")
 
 ## Flags for [method supports].
 const SEND := 1
@@ -17,9 +18,9 @@ const POLLED := 4
 const OPEN_EVENTS := 8
 
 ## Shared by all machines with the same [method chart_key]. Set before [method describe].
-var chart: Chart
+var chart: SsChart
 ## Where the adapter reports to. Set before [method start].
-var machine: Machine
+var machine: SsMachine
 
 
 ## The object that is the machine, or null once it is freed, which ends the machine.

@@ -2,8 +2,8 @@ extends RefCounted
 ## The states, events and edges that many machines share. Ids count from 1, and 0 means none.
 ## A chart only grows, and adding a thing again gives its id again.
 
-const Catalog := preload("trace/catalog.gd")
-const Wire := preload("wire.gd")
+const SsCatalog := preload("trace/catalog.gd")
+const SsWire := preload("wire.gd")
 
 ## A chart holds this many states, events and edges each. Further states and events share one name,
 ## and further edges are left to be observed.
@@ -22,19 +22,19 @@ var edge_causes := PackedInt32Array([0])
 ## Step ids by the keys that machines make up.
 var steps := {}
 
-var _catalog: Catalog
+var _catalog: SsCatalog
 var _clock: Callable
 var _state_ids := {}
 var _event_ids := {}
 var _edge_ids := {}
 
 
-func _init(catalog: Catalog, chart_name: String, clock: Callable) -> void:
+func _init(catalog: SsCatalog, chart_name: String, clock: Callable) -> void:
 	_catalog = catalog
 	_clock = clock
 	catalog.chart_count += 1
 	id = catalog.chart_count
-	name = Wire.text(chart_name)
+	name = SsWire.text(chart_name)
 	catalog.add("charts", {id = id, name = name})
 
 
@@ -47,8 +47,8 @@ func state(path: String) -> int:
 	return found
 
 
-func add_state(state_name: String, parent := 0, kind := Wire.StateKind.PLAIN, initial := false) -> int:
-	var own := Wire.text(state_name)
+func add_state(state_name: String, parent := 0, kind := SsWire.StateKind.PLAIN, initial := false) -> int:
+	var own := SsWire.text(state_name)
 	var path := own if parent == 0 else paths[parent] + "/" + own
 	if _state_ids.has(path):
 		return _state_ids[path]
@@ -72,7 +72,7 @@ func event(event_name: String) -> int:
 	if event_name != OVERFLOW and events.size() >= LIMIT:
 		return event(OVERFLOW)
 	_event_ids[event_name] = events.size()
-	events.append(Wire.text(event_name))
+	events.append(SsWire.text(event_name))
 	_catalog.add("events", {chart = id, id = events.size() - 1, name = events[-1]})
 	return events.size() - 1
 
@@ -87,12 +87,12 @@ func edge(from: int, to: int, on_event := 0, after := -1.0, guard := "") -> int:
 	_edge_ids[key] = added
 	var definition := {
 		chart = id, id = added, from = from, to = [to] if to else [], event = on_event,
-		guard = Wire.text(guard),
+		guard = SsWire.text(guard),
 	}
-	var cause := Wire.Cause.EVENT if on_event else Wire.Cause.ALWAYS
+	var cause := SsWire.Cause.EVENT if on_event else SsWire.Cause.ALWAYS
 	if after >= 0:
 		definition.after = int(minf(after, 1e9) * 1e6)
-		cause = Wire.Cause.TIMER
+		cause = SsWire.Cause.TIMER
 	edge_causes.append(cause)
 	_catalog.add("edges", definition)
 	return added

@@ -3,19 +3,19 @@ extends RefCounted
 
 signal left_tree
 
-const Adapter := preload("adapter.gd")
-const Trace := preload("trace/trace.gd")
-const Values := preload("values/values.gd")
+const SsAdapter := preload("adapter.gd")
+const SsTrace := preload("trace/trace.gd")
+const SsValues := preload("values/values.gd")
 
-var adapter: Adapter
-var values: Values
+var adapter: SsAdapter
+var values: SsValues
 
 var _node := 0
 
 
-func _init(its_adapter: Adapter, trace: Trace, shared_values: Dictionary) -> void:
+func _init(its_adapter: SsAdapter, trace: SsTrace, shared_values: Dictionary) -> void:
 	adapter = its_adapter
-	values = Values.new(adapter, trace, shared_values)
+	values = SsValues.new(adapter, trace, shared_values)
 	var subject := adapter.subject()
 	var owner := adapter.owner()
 	adapter.machine.objects.append(subject.get_instance_id())

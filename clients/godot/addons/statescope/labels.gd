@@ -2,7 +2,7 @@ extends RefCounted
 ## Draws machines' names and states over the game, and marks the one selected in the dashboard. It
 ## uses the RenderingServer, so it adds no node and can draw while the game is held.
 
-const Entry := preload("entry.gd")
+const SsEntry := preload("entry.gd")
 
 const _MAX_LABELS := 500
 const _FONT_SIZE := 13
@@ -53,7 +53,7 @@ func clear() -> void:
 
 
 func _draw_label(id: int, root: Viewport) -> bool:
-	var entry: Entry = _live[id]
+	var entry: SsEntry = _live[id]
 	var node := entry.adapter.owner() if is_instance_valid(entry.adapter.subject()) else null
 	while node and not (node is CanvasItem or node is Node3D):
 		node = node.get_parent()

@@ -9,12 +9,12 @@ signal beginning
 signal wants_values(from: int, to: int)
 signal wants_poll
 
-const CallSite := preload("trace/call_site.gd")
-const Chart := preload("chart.gd")
-const Trace := preload("trace/trace.gd")
-const Wire := preload("wire.gd")
+const SsCallSite := preload("trace/call_site.gd")
+const SsChart := preload("chart.gd")
+const SsTrace := preload("trace/trace.gd")
+const SsWire := preload("wire.gd")
 
-var chart: Chart
+var chart: SsChart
 ## The active leaf, or the first of several. 0 for none.
 var leaf := 0
 
@@ -37,14 +37,14 @@ var forced := 0
 var payload := {}
 var caused := PackedInt32Array()
 
-var _trace: Trace
+var _trace: SsTrace
 var _slots: PackedInt32Array
 var _steps: PackedInt32Array
 var _step_ids: Dictionary
 var _main_thread := OS.get_main_thread_id()
 
 
-func _init(trace: Trace, its_chart: Chart) -> void:
+func _init(trace: SsTrace, its_chart: SsChart) -> void:
 	chart = its_chart
 	_trace = trace
 	_slots = trace.slots
@@ -62,13 +62,13 @@ func go(to: int, event := 0, edge := 0) -> void:
 	since = _trace.now
 	_slots.append(slot)
 	_steps.append(step)
-	if _steps.size() >= Trace.BATCH_RECORDS:
+	if _steps.size() >= SsTrace.BATCH_RECORDS:
 		_trace.seal()
 
 
 ## Leaf [param from] gave way to [param to], and any other regions stay as they are. The cause is
 ## worked out unless it is given.
-func move(from: int, to: int, event := 0, edge := 0, cause := Wire.Cause.NONE) -> void:
+func move(from: int, to: int, event := 0, edge := 0, cause := SsWire.Cause.NONE) -> void:
 	if _is_off_thread():
 		return
 	if slot == 0:
@@ -78,7 +78,7 @@ func move(from: int, to: int, event := 0, edge := 0, cause := Wire.Cause.NONE) -
 
 
 ## These are now the active leaves. Whatever differs is recorded as one change.
-func sync(active: PackedInt32Array, event := 0, edge := 0, cause := Wire.Cause.NONE) -> void:
+func sync(active: PackedInt32Array, event := 0, edge := 0, cause := SsWire.Cause.NONE) -> void:
 	if _is_off_thread():
 		return
 	if slot == 0:
@@ -101,13 +101,13 @@ func sync(active: PackedInt32Array, event := 0, edge := 0, cause := Wire.Cause.N
 
 
 ## An event, or a request for the state [param to], changed nothing.
-func refuse(reason: Wire.Reason, event := 0, to := 0) -> void:
-	_unchanged({kind = Wire.Kind.REFUSAL, reason = reason, to = to}, event)
+func refuse(reason: SsWire.Reason, event := 0, to := 0) -> void:
+	_unchanged({kind = SsWire.Kind.REFUSAL, reason = reason, to = to}, event)
 
 
 ## An event was taken, and no state changed.
 func handled(event: int, edge := 0) -> void:
-	_unchanged({kind = Wire.Kind.HANDLED, edge = edge}, event)
+	_unchanged({kind = SsWire.Kind.HANDLED, edge = edge}, event)
 
 
 ## Asks for the adapter's [code]poll()[/code] at the end of this frame or physics tick.
@@ -157,7 +157,7 @@ func _begin(active: PackedInt32Array) -> void:
 	for state: int in active:
 		var detail := {} if steps else {machine = id, name = name, supports = supports}
 		steps.append(_trace.catalog.step({
-			chart = chart.id, kind = Wire.Kind.BEGAN, to = state, joined = not steps.is_empty(),
+			chart = chart.id, kind = SsWire.Kind.BEGAN, to = state, joined = not steps.is_empty(),
 		}))
 		_replace(0, state)
 		_trace.append(slot, steps[-1], detail)
@@ -174,14 +174,14 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 	var is_commanded := not by.is_empty() and (not _trace.by.is_empty() or chart.within(pairs[1], forced))
 	var detail := _command_detail() if is_commanded else {}
 	if detail and forced:
-		cause = Wire.Cause.COMMAND
+		cause = SsWire.Cause.COMMAND
 	elif detail and event == 0:
 		event = sent
-	var usual := cause == Wire.Cause.NONE and site.is_empty() and pairs.size() == 2
-	if cause == Wire.Cause.NONE:
+	var usual := cause == SsWire.Cause.NONE and site.is_empty() and pairs.size() == 2
+	if cause == SsWire.Cause.NONE:
 		cause = chart.edge_causes[edge]
-	if cause == Wire.Cause.NONE and (event or site):
-		cause = Wire.Cause.EVENT if event else Wire.Cause.CODE
+	if cause == SsWire.Cause.NONE and (event or site):
+		cause = SsWire.Cause.EVENT if event else SsWire.Cause.CODE
 	var steps := PackedInt32Array()
 	for index: int in range(0, pairs.size(), 2):
 		var from := pairs[index]
@@ -191,10 +191,10 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		var step: int = _step_ids.get(known, 0)
 		if step == 0:
 			var fields := {
-				chart = chart.id, kind = Wire.Kind.TRANSITION, from = from, to = to, event = event,
+				chart = chart.id, kind = SsWire.Kind.TRANSITION, from = from, to = to, event = event,
 				edge = edge, cause = cause, joined = index > 0,
 			}
-			step = _trace.catalog.step(CallSite.added_to(fields, site))
+			step = _trace.catalog.step(SsCallSite.added_to(fields, site))
 			_step_ids[known] = step
 		_replace(from, to)
 		_trace.append(slot, step, {} if steps else detail)
@@ -207,7 +207,7 @@ func _unchanged(fields: Dictionary, event: int) -> void:
 		return
 	fields.from = leaf
 	fields.event = event
-	CallSite.added_to(fields, _site())
+	SsCallSite.added_to(fields, _site())
 	if _trace.with_values:
 		wants_values.emit(leaf, 0)
 	var is_commanded := not by.is_empty() and not _trace.by.is_empty()
@@ -216,7 +216,7 @@ func _unchanged(fields: Dictionary, event: int) -> void:
 
 func _site() -> Array:
 	if _trace.with_lines and not _trace.polling and _trace.by.is_empty():
-		return CallSite.find(plumbing)
+		return SsCallSite.find(plumbing)
 	return []
 
 

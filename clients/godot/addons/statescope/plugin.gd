@@ -2,16 +2,16 @@
 extends EditorPlugin
 ## Adds the autoload, the project settings and the menu item.
 
-const Address := preload("link/address.gd")
-const Launcher := preload("editor/launcher.gd")
-const Settings := preload("settings.gd")
+const SsAddress := preload("link/address.gd")
+const SsLauncher := preload("editor/launcher.gd")
+const SsSettings := preload("settings.gd")
 
 const _AUTOLOAD := "Statescope"
 const _MENU_ITEM := "Open Statescope Dashboard"
 # The user's own, so that no project can name a program for the editor to run.
 const _PROGRAM_SETTING := "statescope/program"
 
-var _launcher: Launcher
+var _launcher: SsLauncher
 
 
 func _enable_plugin() -> void:
@@ -24,17 +24,17 @@ func _disable_plugin() -> void:
 
 
 func _enter_tree() -> void:
-	for key: String in Settings.DEFAULTS:
-		var setting := Settings.PREFIX + key
+	for key: String in SsSettings.DEFAULTS:
+		var setting := SsSettings.PREFIX + key
 		if not ProjectSettings.has_setting(setting):
-			ProjectSettings.set_setting(setting, Settings.DEFAULTS[key])
-		ProjectSettings.set_initial_value(setting, Settings.DEFAULTS[key])
+			ProjectSettings.set_setting(setting, SsSettings.DEFAULTS[key])
+		ProjectSettings.set_initial_value(setting, SsSettings.DEFAULTS[key])
 		ProjectSettings.set_as_basic(setting, true)
 	var editor := EditorInterface.get_editor_settings()
 	if not editor.has_setting(_PROGRAM_SETTING):
 		editor.set_setting(_PROGRAM_SETTING, "")
 	editor.add_property_info({name = _PROGRAM_SETTING, type = TYPE_STRING, hint = PROPERTY_HINT_GLOBAL_FILE})
-	_launcher = Launcher.new()
+	_launcher = SsLauncher.new()
 	add_child(_launcher)
 	add_tool_menu_item(_MENU_ITEM, _open_dashboard)
 
@@ -45,7 +45,7 @@ func _exit_tree() -> void:
 
 
 func _open_dashboard() -> void:
-	var address := Address.new(Settings.new().text("server/url"))
+	var address := SsAddress.new(SsSettings.new().text("server/url"))
 	var program := str(EditorInterface.get_editor_settings().get_setting(_PROGRAM_SETTING))
 	var fault := await _launcher.reach(address, program)
 	if fault.is_empty():

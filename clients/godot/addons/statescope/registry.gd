@@ -2,16 +2,16 @@ extends RefCounted
 ## The game's machines: takes adapters, polls them, and ends each when its subject is freed.
 
 ## A machine is about to write its first record.
-signal beginning(entry: Entry)
+signal beginning(entry: SsEntry)
 ## A machine ended, or was removed before it began.
-signal removed(adapter: Adapter)
+signal removed(adapter: SsAdapter)
 
-const Adapter := preload("adapter.gd")
-const Chart := preload("chart.gd")
-const Entry := preload("entry.gd")
-const Machine := preload("machine.gd")
-const Trace := preload("trace/trace.gd")
-const Wire := preload("wire.gd")
+const SsAdapter := preload("adapter.gd")
+const SsChart := preload("chart.gd")
+const SsEntry := preload("entry.gd")
+const SsMachine := preload("machine.gd")
+const SsTrace := preload("trace/trace.gd")
+const SsWire := preload("wire.gd")
 
 ## How many machines a frame looks at, for those that were freed with no sign.
 const _SWEEP := 16
@@ -20,7 +20,7 @@ const _SWEEP := 16
 var live := {}
 var can_pause := false
 
-var _trace: Trace
+var _trace: SsTrace
 var _charts := {}
 var _chart_names := {}
 # What the machines of a chart share in reading values, by chart id.
@@ -36,21 +36,21 @@ var _free_slots: Array[int] = []
 var _last_id := 0
 
 
-func _init(trace: Trace) -> void:
+func _init(trace: SsTrace) -> void:
 	_trace = trace
 
 
 ## Describes, starts and polls the adapter. Its machine begins as soon as it has a leaf.
-func add(adapter: Adapter) -> void:
+func add(adapter: SsAdapter) -> void:
 	var key := adapter.get_instance_id()
 	if _entries.has(key) or not is_instance_valid(adapter.subject()):
 		return
 	adapter.chart = _chart_for(adapter)
-	adapter.machine = Machine.new(_trace, adapter.chart)
+	adapter.machine = SsMachine.new(_trace, adapter.chart)
 	adapter.describe()
 	var shared: Dictionary = _shared_values.get(adapter.chart.id, {})
 	_shared_values[adapter.chart.id] = shared
-	var entry := Entry.new(adapter, _trace, shared)
+	var entry := SsEntry.new(adapter, _trace, shared)
 	_entries[key] = entry
 	for object: int in adapter.machine.objects:
 		var keys: Array = _by_object.get(object, [])
@@ -65,9 +65,9 @@ func add(adapter: Adapter) -> void:
 
 
 ## Ends the adapter's machine, though its subject may live on.
-func remove(adapter: Adapter) -> void:
+func remove(adapter: SsAdapter) -> void:
 	var key := adapter.get_instance_id()
-	var entry: Entry = _entries.get(key)
+	var entry: SsEntry = _entries.get(key)
 	if entry == null:
 		return
 	for table: Dictionary in [_entries, _polled, _due, _outside]:
@@ -84,7 +84,7 @@ func remove(adapter: Adapter) -> void:
 		live.erase(machine.id)
 		machine.slot = 0
 		_free_slots.append(slot)
-		_trace.append(slot, _trace.catalog.step({chart = machine.chart.id, kind = Wire.Kind.ENDED}))
+		_trace.append(slot, _trace.catalog.step({chart = machine.chart.id, kind = SsWire.Kind.ENDED}))
 		_trace.seal_if_full()
 	# A late signal must not begin it.
 	machine.id = machine.id if slot else -1
@@ -92,20 +92,20 @@ func remove(adapter: Adapter) -> void:
 
 
 ## The adapters whose subject or owner is this object.
-func adapters_of(object: Object) -> Array[Adapter]:
-	var found: Array[Adapter] = []
+func adapters_of(object: Object) -> Array[SsAdapter]:
+	var found: Array[SsAdapter] = []
 	for key: int in _by_object.get(object.get_instance_id(), []):
-		var entry: Entry = _entries[key]
+		var entry: SsEntry = _entries[key]
 		found.append(entry.adapter)
 	return found
 
 
 ## Puts a remark about the game on the timeline.
 func bookmark(text: String) -> void:
-	_trace.note(Wire.Kind.BOOKMARK, text)
+	_trace.note(SsWire.Kind.BOOKMARK, text)
 
 
-func poll_one(adapter: Adapter) -> void:
+func poll_one(adapter: SsAdapter) -> void:
 	var was_polling := _trace.polling
 	_trace.polling = true
 	adapter.poll()
@@ -115,13 +115,13 @@ func poll_one(adapter: Adapter) -> void:
 ## Runs after every frame and physics tick.
 func poll() -> void:
 	for key: int in _outside.keys():
-		var entry: Entry = _entries.get(key)
+		var entry: SsEntry = _entries.get(key)
 		if entry and not end_if_freed(entry) and entry.is_in_tree():
 			_outside.erase(key)
 	_trace.polling = true
 	var due := _due.values()
 	_due.clear()
-	for adapter: Adapter in _polled.values() + due:
+	for adapter: SsAdapter in _polled.values() + due:
 		adapter.poll()
 	_trace.polling = false
 
@@ -131,14 +131,14 @@ func sweep() -> void:
 	if _unswept.is_empty():
 		_unswept = _entries.keys()
 	for _turn: int in mini(_SWEEP, _unswept.size()):
-		var entry: Entry = _entries.get(_unswept.pop_back())
+		var entry: SsEntry = _entries.get(_unswept.pop_back())
 		if entry:
 			end_if_freed(entry)
 
 
 ## Lets go of the game, and records nothing: the machines live to the end of the recording.
 func clear() -> void:
-	for entry: Entry in _entries.values():
+	for entry: SsEntry in _entries.values():
 		entry.adapter.stop()
 		entry.adapter.machine.slot = 0
 		entry.adapter.machine.id = -1
@@ -146,41 +146,41 @@ func clear() -> void:
 		table.clear()
 
 
-func end_if_freed(entry: Entry) -> bool:
+func end_if_freed(entry: SsEntry) -> bool:
 	var freed := not is_instance_valid(entry.adapter.subject())
 	if freed:
 		remove(entry.adapter)
 	return freed
 
 
-func _chart_for(adapter: Adapter) -> Chart:
+func _chart_for(adapter: SsAdapter) -> SsChart:
 	var key := adapter.chart_key()
 	if not _charts.has(key):
 		var name := adapter.chart_name()
 		var count: int = _chart_names.get(name, 0) + 1
 		_chart_names[name] = count
-		_charts[key] = Chart.new(_trace.catalog, name if count == 1 else "%s %d" % [name, count], _trace.time)
+		_charts[key] = SsChart.new(_trace.catalog, name if count == 1 else "%s %d" % [name, count], _trace.time)
 	return _charts[key]
 
 
 func _on_beginning(key: int) -> void:
-	var entry: Entry = _entries[key]
+	var entry: SsEntry = _entries[key]
 	var machine := entry.adapter.machine
 	_last_id += 1
 	machine.id = _last_id
 	machine.slot = _free_slots.pop_back() if _free_slots else live.size() + 1
-	machine.name = Wire.text(entry.adapter.machine_name())
+	machine.name = SsWire.text(entry.adapter.machine_name())
 	var flags := entry.adapter.supports()
 	machine.supports = {
-		send = flags & Adapter.SEND != 0, force = flags & Adapter.FORCE != 0, pause = can_pause,
-		polled = flags & Adapter.POLLED != 0 and not entry.is_told_of_changes(),
+		send = flags & SsAdapter.SEND != 0, force = flags & SsAdapter.FORCE != 0, pause = can_pause,
+		polled = flags & SsAdapter.POLLED != 0 and not entry.is_told_of_changes(),
 	}
 	live[machine.id] = entry
 	beginning.emit(entry)
 
 
 func _on_wants_poll(key: int) -> void:
-	var entry: Entry = _entries.get(key)
+	var entry: SsEntry = _entries.get(key)
 	if entry and not _polled.has(key):
 		_due[key] = entry.adapter
 

@@ -1,41 +1,41 @@
 extends RefCounted
 ## The game's connection to Statescope: joins the parts, and runs them in step with the game.
 
-const Address := preload("link/address.gd")
-const Breakpoints := preload("control/breakpoints.gd")
-const Commands := preload("control/commands.gd")
-const Discovery := preload("discovery/discovery.gd")
-const Entry := preload("entry.gd")
-const Errors := preload("trace/errors.gd")
-const Hold := preload("control/hold.gd")
-const Incoming := preload("link/incoming.gd")
-const Labels := preload("labels.gd")
-const Link := preload("link/link.gd")
-const Registry := preload("registry.gd")
-const RemoteEvents := preload("control/remote_events.gd")
-const Settings := preload("settings.gd")
-const Socket := preload("link/socket.gd")
-const Trace := preload("trace/trace.gd")
-const Watch := preload("watch.gd")
-const Wire := preload("wire.gd")
+const SsAddress := preload("link/address.gd")
+const SsBreakpoints := preload("control/breakpoints.gd")
+const SsCommands := preload("control/commands.gd")
+const SsDiscovery := preload("discovery/discovery.gd")
+const SsEntry := preload("entry.gd")
+const SsErrors := preload("trace/errors.gd")
+const SsHold := preload("control/hold.gd")
+const SsIncoming := preload("link/incoming.gd")
+const SsLabels := preload("labels.gd")
+const SsLink := preload("link/link.gd")
+const SsRegistry := preload("registry.gd")
+const SsRemoteEvents := preload("control/remote_events.gd")
+const SsSettings := preload("settings.gd")
+const SsSocket := preload("link/socket.gd")
+const SsTrace := preload("trace/trace.gd")
+const SsWatch := preload("watch.gd")
+const SsWire := preload("wire.gd")
 
 const _MAX_WATCHED := 1024
 const _MIN_BUFFER_KIB := 64.0
 const _HELD_NAP_MS := 4
 
 var recording := Crypto.new().generate_random_bytes(8).hex_encode()
-var trace := Trace.new()
-var registry := Registry.new(trace)
-var discovery := Discovery.new(registry)
-var events := RemoteEvents.new(registry, name_for)
-var labels := Labels.new(registry.live)
-var hold := Hold.new(trace)
+var trace := SsTrace.new()
+var registry := SsRegistry.new(trace)
+var discovery := SsDiscovery.new(registry)
+var events := SsRemoteEvents.new(registry, name_for)
+var labels := SsLabels.new(registry.live)
+var hold := SsHold.new(trace)
 
-var _settings: Settings
-var _errors := Errors.new(trace)
-var _breakpoints := Breakpoints.new(trace, registry.live)
-var _commands: Commands
-var _link: Link
+var _settings: SsSettings
+var _errors := SsErrors.new(trace)
+var _breakpoints := SsBreakpoints.new(trace, registry.live)
+var _commands: SsCommands
+var _link: SsLink
 var _tree: SceneTree
 var _discovers := false
 var _watched: Array[int] = []
@@ -46,8 +46,8 @@ var _is_blocking := false
 
 
 ## Null, after a warning, if the settings cannot work.
-static func socket_for(settings: Settings) -> Socket:
-	var address := Address.new(settings.text("server/url"))
+static func socket_for(settings: SsSettings) -> SsSocket:
+	var address := SsAddress.new(settings.text("server/url"))
 	var path := settings.text("server/certificate_authority")
 	var authority := X509Certificate.new() if address.secure and path else null
 	var fault := ""
@@ -58,20 +58,20 @@ static func socket_for(settings: Settings) -> Socket:
 	if fault:
 		push_warning("Statescope is not recording: " + fault)
 		return null
-	return Socket.new(address, TLSOptions.client(authority) if address.secure else null)
+	return SsSocket.new(address, TLSOptions.client(authority) if address.secure else null)
 
 
-func _init(settings: Settings, socket: Socket) -> void:
+func _init(settings: SsSettings, socket: SsSocket) -> void:
 	_settings = settings
 	trace.with_values = settings.flag("record/values")
 	trace.with_lines = settings.flag("record/source_lines")
 	trace.reconsider()
 	labels.shows_all = settings.flag("screen/labels")
-	registry.can_pause = settings.allows_control and Hold.is_possible()
+	registry.can_pause = settings.allows_control and SsHold.is_possible()
 	socket.count_errors = _errors.get.bind("count")
 	var buffer_bytes := int(maxf(settings.number("server/buffer_kib"), _MIN_BUFFER_KIB) * 1024)
-	_link = Link.new(socket, trace, registry.live, _hello(), buffer_bytes)
-	_commands = Commands.new(trace, registry, hold, events, settings.allows_control)
+	_link = SsLink.new(socket, trace, registry.live, _hello(), buffer_bytes)
+	_commands = SsCommands.new(trace, registry, hold, events, settings.allows_control)
 	_link.commanded.connect(_commands.take)
 	_link.watched_changed.connect(_on_watched_changed)
 	_link.disconnected.connect(_on_disconnected)
@@ -89,7 +89,7 @@ func start(tree: SceneTree) -> void:
 	tree.physics_frame.connect(_on_physics_frame)
 	_errors.start()
 	_link.receive()
-	if Hold.is_possible():
+	if SsHold.is_possible():
 		_link.wait_for_welcome(_settings.number("server/wait_for_breakpoints"))
 	_discovers = _settings.flag("record/discovery")
 	if _discovers:
@@ -102,7 +102,7 @@ func stop() -> void:
 	_breakpoints.replace([])
 	hold.resume()
 	_errors.stop()
-	_link.finish(_settings.number("server/flush_timeout") if Hold.is_possible() else 0.0)
+	_link.finish(_settings.number("server/flush_timeout") if SsHold.is_possible() else 0.0)
 	if _discovers:
 		discovery.stop()
 	registry.clear()
@@ -131,7 +131,7 @@ func end_frame() -> void:
 
 
 func name_for(object: Object) -> String:
-	return discovery.name_for(object as Node) if object is Node else Watch.type_name(object)
+	return discovery.name_for(object as Node) if object is Node else SsWatch.type_name(object)
 
 
 func _observe() -> void:
@@ -144,7 +144,7 @@ func _exchange(is_safe: bool) -> void:
 	_link.receive()
 	_commands.run(is_safe)
 	for id: int in _watched:
-		var entry: Entry = registry.live.get(id)
+		var entry: SsEntry = registry.live.get(id)
 		if entry and trace.with_values:
 			entry.values.record_all()
 	_link.flush()
@@ -173,10 +173,11 @@ func _block(is_safe: bool) -> void:
 func _hello() -> Dictionary:
 	var game := str(ProjectSettings.get_setting("application/config/name", ""))
 	return {
-		protocol = 1, recording = recording, game = Wire.text(game if game else "Godot"),
-		build = Wire.text(str(ProjectSettings.get_setting("application/config/version", ""))),
+		protocol = 1, recording = recording, game = SsWire.text(game if game else "Godot"),
+		build = SsWire.text(str(ProjectSettings.get_setting("application/config/version", ""))),
 		tags = {engine = "Godot " + str(Engine.get_version_info().string), platform = OS.get_name()},
-		token = Wire.text(_settings.text("server/token")), maxMessage = Socket.MAX_INCOMING_BYTES,
+		token = SsWire.text(_settings.text("server/token")), key = Crypto.new().generate_random_bytes(16).hex_encode(),
+		maxMessage = SsSocket.MAX_INCOMING_BYTES,
 		allowControl = _settings.allows_control, started = int(Time.get_unix_time_from_system() * 1e6),
 	}
 
@@ -204,7 +205,7 @@ func _on_watched_changed(machines: Array) -> void:
 	var before := _watched
 	_watched = []
 	for id: Variant in machines.slice(0, _MAX_WATCHED):
-		_watched.append(Incoming.as_integer(id))
+		_watched.append(SsIncoming.as_integer(id))
 	var added := _watched.filter(func(id: int) -> bool: return id not in before)
 	if added.size() == 1 or _watched.size() == 1:
 		labels.selected = added[0] if added else _watched[0]

@@ -21,7 +21,7 @@ const DEFAULTS := {
 const _VARIABLES := {
 	"server/url": "STATESCOPE_URL",
 	"server/token": "STATESCOPE_TOKEN",
-	"server/certificate_authority": "STATESCOPE_CA_FILE",
+	"server/certificate_authority": "STATESCOPE_CA",
 }
 
 var records: bool

@@ -3,10 +3,10 @@ extends Node
 ##
 ## Where it does not record, as in a release export, every method here does nothing.
 
-const Adapter := preload("adapter.gd")
-const Scope := preload("scope.gd")
-const Settings := preload("settings.gd")
-const Watch := preload("watch.gd")
+const SsAdapter := preload("adapter.gd")
+const SsScope := preload("scope.gd")
+const SsSettings := preload("settings.gd")
+const SsWatch := preload("watch.gd")
 
 const _LAST := (1 << 31) - 1
 
@@ -18,14 +18,14 @@ var labels: bool:
 		if _scope:
 			_scope.labels.shows_all = shown
 
-var _scope: Scope
+var _scope: SsScope
 
 
 func _init() -> void:
-	var settings := Settings.new()
-	var socket := Scope.socket_for(settings) if settings.records else null
+	var settings := SsSettings.new()
+	var socket := SsScope.socket_for(settings) if settings.records else null
 	if socket:
-		_scope = Scope.new(settings, socket)
+		_scope = SsScope.new(settings, socket)
 	process_mode = Node.PROCESS_MODE_ALWAYS
 	process_priority = _LAST
 	process_physics_priority = _LAST
@@ -73,25 +73,25 @@ func recording() -> String:
 func watch(object: Object, property: String, options := {}) -> void:
 	if _scope == null:
 		return
-	var fault := Watch.fault_in(object, property, options)
+	var fault := SsWatch.fault_in(object, property, options)
 	if fault:
 		push_warning("Statescope.watch(): " + fault)
 		return
-	for other: Adapter in _scope.registry.adapters_of(object):
-		var watched := other as Watch
+	for other: SsAdapter in _scope.registry.adapters_of(object):
+		var watched := other as SsWatch
 		if other.subject() == object and (watched == null or watched.property_path == NodePath(property)):
 			_scope.registry.remove(other)
-	add(Watch.new(object, property, options.duplicate(), _scope.name_for(object)))
+	add(SsWatch.new(object, property, options.duplicate(), _scope.name_for(object)))
 
 
 ## Records the machine that an adapter of your own tells about.
-func add(adapter: Adapter) -> void:
+func add(adapter: SsAdapter) -> void:
 	if _scope:
 		_scope.registry.add(adapter)
 
 
 ## Lets discovery find every machine of a shape of your own.
-func add_shape(shape: Variant) -> void:
+func add_shape(shape: Object) -> void:
 	if _scope:
 		_scope.discovery.add_shape(shape)
 
@@ -106,7 +106,7 @@ func add_event(event: String, handler: Callable, object: Object = null) -> void:
 ## Makes the polled machines of [param object] exact. Call it after each change of state.
 func changed(object: Object) -> void:
 	if _scope and OS.get_thread_caller_id() == OS.get_main_thread_id():
-		for adapter: Adapter in _scope.registry.adapters_of(object):
+		for adapter: SsAdapter in _scope.registry.adapters_of(object):
 			adapter.poll()
 
 

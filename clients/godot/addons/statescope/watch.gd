@@ -90,7 +90,7 @@ func poll() -> void:
 	var value: Variant = object.get_indexed(property_path)
 	var known: Variant = _held.find_key(value)
 	var name := _name_of(value) if known == null else str(known)
-	if name and known == null and _held.size() < Chart.LIMIT:
+	if name and known == null and _held.size() < SsChart.LIMIT:
 		_remember(name, value)
 	machine.sync(PackedInt32Array([chart.state(name)] if name else []))
 

@@ -4,14 +4,14 @@ extends RefCounted
 ## A breakpoint that holds the game was hit.
 signal hit
 
-const Chart := preload("../chart.gd")
-const Coercion := preload("../values/coercion.gd")
-const Entry := preload("../entry.gd")
-const Field := preload("../values/field.gd")
-const Incoming := preload("../link/incoming.gd")
-const Machine := preload("../machine.gd")
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsChart := preload("../chart.gd")
+const SsCoercion := preload("../values/coercion.gd")
+const SsEntry := preload("../entry.gd")
+const SsField := preload("../values/field.gd")
+const SsIncoming := preload("../link/incoming.gd")
+const SsMachine := preload("../machine.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 const _DEFAULT_KINDS := ["KIND_BEGAN", "KIND_TRANSITION", "KIND_HANDLED", "KIND_REFUSAL"]
 const _WORDS := {
@@ -19,7 +19,7 @@ const _WORDS := {
 	"event": "on",
 }
 
-var _trace: Trace
+var _trace: SsTrace
 var _live: Dictionary
 var _breakpoints := []
 var _hits := {}
@@ -27,7 +27,7 @@ var _hits := {}
 var _matching := {}
 
 
-func _init(trace: Trace, live: Dictionary) -> void:
+func _init(trace: SsTrace, live: Dictionary) -> void:
 	_trace = trace
 	_live = live
 
@@ -37,14 +37,14 @@ func replace(breakpoints: Array) -> void:
 	_matching.clear()
 	var hits := {}
 	for each: Variant in breakpoints:
-		var id := Incoming.integer(each, "id")
+		var id := SsIncoming.integer(each, "id")
 		hits[id] = _hits.get(id, 0)
 	_hits = hits
 	_trace.check = _check if breakpoints else Callable()
 	_trace.reconsider()
 
 
-func _check(machine: Machine, steps: PackedInt32Array) -> void:
+func _check(machine: SsMachine, steps: PackedInt32Array) -> void:
 	var candidates := []
 	for step: int in steps:
 		if not _matching.has(step):
@@ -54,17 +54,17 @@ func _check(machine: Machine, steps: PackedInt32Array) -> void:
 				candidates.append(each)
 	var holds := false
 	for each: Variant in candidates:
-		var id := Incoming.integer(each, "id")
-		var filter := Incoming.object(each, "match")
-		if not _names(Incoming.text(filter, "machine"), machine):
+		var id := SsIncoming.integer(each, "id")
+		var filter := SsIncoming.object(each, "match")
+		if not _names(SsIncoming.text(filter, "machine"), machine):
 			continue
-		if not _is_true(Incoming.object(each, "condition"), machine):
+		if not _is_true(SsIncoming.object(each, "condition"), machine):
 			continue
 		_hits[id] += 1
-		if _hits[id] < Incoming.integer(each, "hitCount"):
+		if _hits[id] < SsIncoming.integer(each, "hitCount"):
 			continue
-		machine.note({kind = Wire.Kind.BREAK}, {text = Wire.text("breakpoint %d: %s" % [id, _describe(filter)])})
-		if Incoming.text(each, "action") != "ACTION_TRAP":
+		machine.note({kind = SsWire.Kind.BREAK}, {text = SsWire.text("breakpoint %d: %s" % [id, _describe(filter)])})
+		if SsIncoming.text(each, "action") != "ACTION_TRAP":
 			holds = true
 		elif EngineDebugger.is_active():
 			breakpoint
@@ -72,22 +72,22 @@ func _check(machine: Machine, steps: PackedInt32Array) -> void:
 		hit.emit()
 
 
-func _matches(each: Variant, chart: Chart, step: Dictionary) -> bool:
-	var filter := Incoming.object(each, "match")
-	var kinds := Incoming.list(filter, "kinds")
+func _matches(each: Variant, chart: SsChart, step: Dictionary) -> bool:
+	var filter := SsIncoming.object(each, "match")
+	var kinds := SsIncoming.list(filter, "kinds")
 	var kind: int = step.kind
 	var from: int = step.get("from", 0)
 	var to: int = step.get("to", 0)
 	var event: int = step.get("event", 0)
-	var reason := Incoming.choice(filter, "reason", "REASON_", Wire.Reason)
-	if "KIND_" + str(Wire.Kind.find_key(kind)) not in (kinds if kinds else _DEFAULT_KINDS):
+	var reason := SsIncoming.choice(filter, "reason", "REASON_", SsWire.Reason)
+	if "KIND_" + str(SsWire.Kind.find_key(kind)) not in (kinds if kinds else _DEFAULT_KINDS):
 		return false
 	if reason and reason != step.get("reason", 0):
 		return false
 	if not (_is_named(filter, "chart", chart.name) and _is_named(filter, "event", chart.events[event])):
 		return false
-	var changes := kind == Wire.Kind.BEGAN or kind == Wire.Kind.TRANSITION
-	var kept := chart.above_both(from, to) if kind == Wire.Kind.TRANSITION else 0
+	var changes := kind == SsWire.Kind.BEGAN or kind == SsWire.Kind.TRANSITION
+	var kept := chart.above_both(from, to) if kind == SsWire.Kind.TRANSITION else 0
 	return (
 		_is_in(filter, "from", chart, from) and _is_in(filter, "to", chart, to)
 		and (_is_in(filter, "state", chart, from) or _is_in(filter, "state", chart, to))
@@ -97,24 +97,24 @@ func _matches(each: Variant, chart: Chart, step: Dictionary) -> bool:
 
 
 func _is_named(filter: Dictionary, key: String, name: String) -> bool:
-	var wanted := Incoming.text(filter, key)
+	var wanted := SsIncoming.text(filter, key)
 	return wanted.is_empty() or wanted.nocasecmp_to(name) == 0
 
 
 # Whether the leaf is in the state that the filter names, while `kept` is not.
-func _is_in(filter: Dictionary, key: String, chart: Chart, leaf: int, kept := 0) -> bool:
-	var wanted := Incoming.text(filter, key)
+func _is_in(filter: Dictionary, key: String, chart: SsChart, leaf: int, kept := 0) -> bool:
+	var wanted := SsIncoming.text(filter, key)
 	for state: int in chart.find_states(wanted):
 		if chart.within(leaf, state) and not chart.within(kept, state):
 			return true
 	return wanted.is_empty()
 
 
-func _names(pattern: String, machine: Machine) -> bool:
+func _names(pattern: String, machine: SsMachine) -> bool:
 	if pattern.is_empty() or pattern == "#%d" % machine.id:
 		return true
 	# String.matchn() takes exponential time over stars, and its "?" refuses a dot.
-	var wanted := pattern.left(Wire.MAX_TEXT_BYTES).to_lower()
+	var wanted := pattern.left(SsWire.MAX_TEXT_BYTES).to_lower()
 	var name := machine.name.to_lower()
 	var at := 0
 	var next := 0
@@ -137,16 +137,16 @@ func _names(pattern: String, machine: Machine) -> bool:
 	return wanted.substr(next).lstrip("*").is_empty()
 
 
-func _is_true(condition: Dictionary, machine: Machine) -> bool:
-	var entry: Entry = _live.get(machine.id)
+func _is_true(condition: Dictionary, machine: SsMachine) -> bool:
+	var entry: SsEntry = _live.get(machine.id)
 	if condition.is_empty() or entry == null:
 		return condition.is_empty()
-	var found := entry.values.find(Incoming.text(condition, "name"))
+	var found := entry.values.find(SsIncoming.text(condition, "name"))
 	if found.is_empty():
 		return false
-	var field: Field = found[0]
-	var order := _compare(field, found[2], Incoming.value(Incoming.object(condition, "value")))
-	match Incoming.text(condition, "op"):
+	var field: SsField = found[0]
+	var order := _compare(field, found[2], SsIncoming.value(SsIncoming.object(condition, "value")))
+	match SsIncoming.text(condition, "op"):
 		"OP_NOT_EQUAL":
 			return order != 0
 		"OP_LESS":
@@ -161,18 +161,18 @@ func _is_true(condition: Dictionary, machine: Machine) -> bool:
 
 
 # Negative, 0 or positive, or NAN for values that have no order.
-func _compare(field: Field, actual: Variant, wanted: Variant) -> float:
+func _compare(field: SsField, actual: Variant, wanted: Variant) -> float:
 	if (actual is int or actual is float) and (wanted is int or wanted is float):
 		return actual - wanted
 	if wanted is String and (field.choices or actual is String or actual is StringName):
 		return str(field.encode(actual).get("text")).nocasecmp_to(str(wanted))
-	return 0.0 if is_same(actual, Coercion.to_type(wanted, typeof(actual))) else NAN
+	return 0.0 if is_same(actual, SsCoercion.to_type(wanted, typeof(actual))) else NAN
 
 
 func _describe(filter: Dictionary) -> String:
-	var machine := Incoming.text(filter, "machine")
+	var machine := SsIncoming.text(filter, "machine")
 	var text := machine if machine else "any machine"
 	for key: String in _WORDS:
-		if Incoming.text(filter, key):
+		if SsIncoming.text(filter, key):
 			text += " %s %s" % [_WORDS[key], filter[key]]
 	return text

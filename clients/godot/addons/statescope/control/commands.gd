@@ -4,38 +4,38 @@ extends RefCounted
 ## The field of an Outcome message is ready.
 signal answered(outcome: String)
 
-const Entry := preload("../entry.gd")
-const Hold := preload("hold.gd")
-const Incoming := preload("../link/incoming.gd")
-const Order := preload("order.gd")
-const Outcomes := preload("outcomes.gd")
-const Registry := preload("../registry.gd")
-const RemoteEvents := preload("remote_events.gd")
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsEntry := preload("../entry.gd")
+const SsHold := preload("hold.gd")
+const SsIncoming := preload("../link/incoming.gd")
+const SsOrder := preload("order.gd")
+const SsOutcomes := preload("outcomes.gd")
+const SsRegistry := preload("../registry.gd")
+const SsRemoteEvents := preload("remote_events.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 const _MAX_QUEUED := 1024
 # How long a forced state may take to come.
 const _AWAITED_FRAMES := 15
 const _HOLD_VERBS := ["VERB_PAUSE", "VERB_RESUME", "VERB_STEP"]
 
-var _trace: Trace
-var _registry: Registry
-var _hold: Hold
-var _events: RemoteEvents
+var _trace: SsTrace
+var _registry: SsRegistry
+var _hold: SsHold
+var _events: SsRemoteEvents
 var _allowed: bool
-var _outcomes := Outcomes.new()
+var _outcomes := SsOutcomes.new()
 var _queue: Array[Dictionary] = []
 # The command that has started and is not answered, its results so far, and its open orders.
 var _current := {}
 var _results: Array[Dictionary] = []
-var _orders: Array[Order] = []
-var _running: Order
+var _orders: Array[SsOrder] = []
+var _running: SsOrder
 var _machines_left := 0
 var _last_frame := 0
 
 
-func _init(trace: Trace, registry: Registry, hold: Hold, events: RemoteEvents, allowed: bool) -> void:
+func _init(trace: SsTrace, registry: SsRegistry, hold: SsHold, events: SsRemoteEvents, allowed: bool) -> void:
 	_trace = trace
 	_registry = registry
 	_hold = hold
@@ -44,7 +44,7 @@ func _init(trace: Trace, registry: Registry, hold: Hold, events: RemoteEvents, a
 
 
 func take(command: Dictionary) -> void:
-	var id := Incoming.text(command, "id")
+	var id := SsIncoming.text(command, "id")
 	if id.length() > 20 or id.is_empty() or id.lstrip("0123456789"):
 		return
 	if _outcomes.has(id):
@@ -53,9 +53,9 @@ func take(command: Dictionary) -> void:
 	elif id == _current.get("id") or _queue.any(func(each: Dictionary) -> bool: return each.id == id):
 		return
 	elif not _allowed:
-		_answer(command, _same_for_all(command, Wire.Reason.NOT_ALLOWED, "turn on allow_control in the project's Statescope settings"))
+		_answer(command, _same_for_all(command, SsWire.Reason.NOT_ALLOWED, "turn on allow_control in the project's Statescope settings"))
 	elif _queue.size() >= _MAX_QUEUED:
-		_answer(command, _same_for_all(command, Wire.Reason.QUEUE_FULL))
+		_answer(command, _same_for_all(command, SsWire.Reason.QUEUE_FULL))
 	else:
 		_queue.append(command)
 
@@ -80,7 +80,7 @@ func run(is_safe: bool) -> void:
 
 
 func needs_safe_point() -> bool:
-	return not _queue.is_empty() and Incoming.text(_queue[0], "verb") in ["VERB_FORCE", "VERB_SEND"]
+	return not _queue.is_empty() and SsIncoming.text(_queue[0], "verb") in ["VERB_FORCE", "VERB_SEND"]
 
 
 ## A breakpoint was hit. Answers the command that is running, so that the game can be held inside it,
@@ -95,23 +95,23 @@ func make_way() -> bool:
 
 
 func _start(command: Dictionary) -> void:
-	var deadline := Incoming.integer(command, "deadline")
+	var deadline := SsIncoming.integer(command, "deadline")
 	if deadline != 0 and Time.get_ticks_usec() > deadline:
-		_answer(command, _same_for_all(command, Wire.Reason.EXPIRED, "expired: the command never ran"))
+		_answer(command, _same_for_all(command, SsWire.Reason.EXPIRED, "expired: the command never ran"))
 		return
 	_current = command
 	_last_frame = Engine.get_process_frames() + _AWAITED_FRAMES
-	var by := Wire.text(Incoming.text(command, "by"))
+	var by := SsWire.text(SsIncoming.text(command, "by"))
 	by = by if by else "remote"
-	if Incoming.text(command, "verb") in _HOLD_VERBS:
+	if SsIncoming.text(command, "verb") in _HOLD_VERBS:
 		_set_sender(by)
 		_change_hold(command)
 		_set_sender("")
 	else:
-		var machines := Incoming.list(command, "machines")
+		var machines := SsIncoming.list(command, "machines")
 		for index: int in machines.size():
 			_machines_left = machines.size() - index
-			_give_order(command, Incoming.as_integer(machines[index]), by)
+			_give_order(command, SsIncoming.as_integer(machines[index]), by)
 		_machines_left = 0
 	if _current and _is_over():
 		_conclude()
@@ -120,15 +120,15 @@ func _start(command: Dictionary) -> void:
 
 
 func _give_order(command: Dictionary, id: int, by: String) -> void:
-	var entry: Entry = _registry.live.get(id)
+	var entry: SsEntry = _registry.live.get(id)
 	if entry == null or _registry.end_if_freed(entry):
-		_results.append(_result(id, Wire.Reason.ENDED, "the machine has ended"))
+		_results.append(_result(id, SsWire.Reason.ENDED, "the machine has ended"))
 		return
 	# What changed earlier is not the sender's doing.
 	_registry.poll_one(entry.adapter)
-	if _trace.with_values or Incoming.text(command, "verb") == "VERB_SET":
+	if _trace.with_values or SsIncoming.text(command, "verb") == "VERB_SET":
 		entry.values.record_all()
-	var order := Order.new(entry, command)
+	var order := SsOrder.new(entry, command)
 	_orders.append(order)
 	_running = order
 	_machines_left -= 1
@@ -144,19 +144,19 @@ func _give_order(command: Dictionary, id: int, by: String) -> void:
 
 
 func _change_hold(command: Dictionary) -> void:
-	var reason := Wire.Reason.NONE
+	var reason := SsWire.Reason.NONE
 	var message := ""
-	if not Hold.is_possible():
-		reason = Wire.Reason.UNSUPPORTED
+	if not SsHold.is_possible():
+		reason = SsWire.Reason.UNSUPPORTED
 		message = "a game in a browser cannot be held"
 	elif command.verb == "VERB_PAUSE" and not _hold.pause():
-		reason = Wire.Reason.PAUSED
+		reason = SsWire.Reason.PAUSED
 		message = "the game is paused already"
 	elif command.verb == "VERB_RESUME" and not _hold.resume():
-		reason = Wire.Reason.NOT_PAUSED
+		reason = SsWire.Reason.NOT_PAUSED
 		message = "nothing is paused"
 	elif command.verb == "VERB_STEP" and not _hold.step():
-		reason = Wire.Reason.NOT_PAUSED
+		reason = SsWire.Reason.NOT_PAUSED
 		message = "the game is not paused; pause it, then step"
 	_results = _same_for_all(command, reason, message)
 
@@ -167,11 +167,11 @@ func _is_over() -> bool:
 	if _hold.is_stepping and _current.get("verb") == "VERB_STEP":
 		return false
 	var is_late := Engine.get_process_frames() >= _last_frame
-	return is_late or not _orders.any(func(order: Order) -> bool: return order.is_awaited())
+	return is_late or not _orders.any(func(order: SsOrder) -> bool: return order.is_awaited())
 
 
 func _conclude() -> void:
-	for order: Order in _orders:
+	for order: SsOrder in _orders:
 		_results.append(order.finish(_trace.catalog.steps))
 	_orders.clear()
 	_trace.awaited = false
@@ -186,15 +186,15 @@ func _answer(command: Dictionary, results: Array[Dictionary]) -> void:
 		answered.emit(outcome)
 
 
-func _same_for_all(command: Dictionary, reason: Wire.Reason, message := "") -> Array[Dictionary]:
+func _same_for_all(command: Dictionary, reason: SsWire.Reason, message := "") -> Array[Dictionary]:
 	var results: Array[Dictionary] = []
-	for id: Variant in Incoming.list(command, "machines"):
-		results.append(_result(Incoming.as_integer(id), reason, message))
+	for id: Variant in SsIncoming.list(command, "machines"):
+		results.append(_result(SsIncoming.as_integer(id), reason, message))
 	return results
 
 
-func _result(id: int, reason: Wire.Reason, message: String) -> Dictionary:
-	return {machine = maxi(id, 0), taken = reason == Wire.Reason.NONE, reason = reason, message = message}
+func _result(id: int, reason: SsWire.Reason, message: String) -> Dictionary:
+	return {machine = maxi(id, 0), taken = reason == SsWire.Reason.NONE, reason = reason, message = message}
 
 
 func _set_sender(by: String) -> void:

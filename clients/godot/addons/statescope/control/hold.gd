@@ -2,18 +2,18 @@ extends RefCounted
 ## Whether the game is held. A paused tree would not do: games undo that, and timers run through it.
 ## So the scope blocks the main thread for as long as [method blocks] says.
 
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 ## The game has been let go for one frame.
 var is_stepping := false
 
-var _trace: Trace
+var _trace: SsTrace
 var _physics_steps := 0
 var _blocked_frame := 0
 
 
-func _init(trace: Trace) -> void:
+func _init(trace: SsTrace) -> void:
 	_trace = trace
 
 
@@ -63,5 +63,5 @@ func _set_paused(paused: bool) -> bool:
 	if _trace.paused == paused:
 		return false
 	_trace.paused = paused
-	_trace.note(Wire.Kind.PAUSED if paused else Wire.Kind.RESUMED)
+	_trace.note(SsWire.Kind.PAUSED if paused else SsWire.Kind.RESUMED)
 	return true

@@ -1,41 +1,41 @@
 extends RefCounted
 ## One force, send or set for one machine: checks it, runs it, and reads the result back.
 
-const Adapter := preload("../adapter.gd")
-const Entry := preload("../entry.gd")
-const Field := preload("../values/field.gd")
-const Incoming := preload("../link/incoming.gd")
-const Machine := preload("../machine.gd")
-const RemoteEvents := preload("remote_events.gd")
-const Wire := preload("../wire.gd")
+const SsAdapter := preload("../adapter.gd")
+const SsEntry := preload("../entry.gd")
+const SsField := preload("../values/field.gd")
+const SsIncoming := preload("../link/incoming.gd")
+const SsMachine := preload("../machine.gd")
+const SsRemoteEvents := preload("remote_events.gd")
+const SsWire := preload("../wire.gd")
 
-var machine: Machine
+var machine: SsMachine
 ## The first error that the game logged while it ran.
 var error := ""
 
-var _entry: Entry
-var _adapter: Adapter
+var _entry: SsEntry
+var _adapter: SsAdapter
 var _verb: String
 var _name: String
 var _payload: Variant
 var _state := 0
 var _event := 0
-var _reason := Wire.Reason.NONE
+var _reason := SsWire.Reason.NONE
 var _message := ""
 # The game's part was done, even if no state changed.
 var _is_done := false
 
 
-func _init(entry: Entry, command: Dictionary) -> void:
+func _init(entry: SsEntry, command: Dictionary) -> void:
 	_entry = entry
 	_adapter = entry.adapter
 	machine = _adapter.machine
-	_verb = Incoming.text(command, "verb").trim_prefix("VERB_").to_lower()
-	_name = Wire.text(Incoming.text(command, "name"))
-	_payload = Incoming.value(Incoming.object(command, "value"))
+	_verb = SsIncoming.text(command, "verb").trim_prefix("VERB_").to_lower()
+	_name = SsWire.text(SsIncoming.text(command, "name"))
+	_payload = SsIncoming.value(SsIncoming.object(command, "value"))
 
 
-func run(by: String, events: RemoteEvents) -> void:
+func run(by: String, events: SsRemoteEvents) -> void:
 	machine.by = by
 	match _verb:
 		"force":
@@ -45,7 +45,7 @@ func run(by: String, events: RemoteEvents) -> void:
 		"set":
 			_tune()
 		_:
-			_refuse(Wire.Reason.UNSUPPORTED, "the addon does not know this command; update it")
+			_refuse(SsWire.Reason.UNSUPPORTED, "the addon does not know this command; update it")
 
 
 ## Whether a forced state may yet come: many games change state deferred, or in their next frame.
@@ -58,42 +58,42 @@ func finish(steps: Array[Dictionary]) -> Dictionary:
 	var is_recorded := not machine.caused.is_empty()
 	var taken := _is_done and error.is_empty()
 	for step: int in machine.caused:
-		taken = taken or steps[step].kind != Wire.Kind.REFUSAL
+		taken = taken or steps[step].kind != SsWire.Kind.REFUSAL
 		_reason = steps[step].get("reason", _reason)
 	if taken:
-		_reason = Wire.Reason.NONE
-	elif _reason == Wire.Reason.NONE:
-		_refuse(Wire.Reason.DECLINED, "" if error else "the game's own code was asked, and changed nothing")
+		_reason = SsWire.Reason.NONE
+	elif _reason == SsWire.Reason.NONE:
+		_refuse(SsWire.Reason.DECLINED, "" if error else "the game's own code was asked, and changed nothing")
 	if not is_recorded and not (taken and _verb == "set"):
-		var kind := Wire.Kind.HANDLED if taken else Wire.Kind.REFUSAL
+		var kind := SsWire.Kind.HANDLED if taken else SsWire.Kind.REFUSAL
 		var detail := {by = machine.by}
 		if _state == 0 and _event == 0:
-			detail.text = Wire.text("%s %s" % [_verb, _name])
+			detail.text = SsWire.text("%s %s" % [_verb, _name])
 		if _payload != null:
 			detail.value = _payload_message()
 		machine.note({
 			kind = kind, from = machine.leaf, to = _state, event = _event, reason = _reason,
-			cause = Wire.Cause.COMMAND,
+			cause = SsWire.Cause.COMMAND,
 		}, detail)
 	machine.end_command()
 	return {
 		machine = machine.id, taken = taken, reason = _reason, states = machine.leaves(),
-		message = Wire.text(error if error else _message),
+		message = SsWire.text(error if error else _message),
 	}
 
 
 func _force() -> void:
 	if not machine.supports.force:
-		_refuse(Wire.Reason.UNSUPPORTED, "no method that changes %s's state is known; name one to Statescope.watch()" % machine.name)
+		_refuse(SsWire.Reason.UNSUPPORTED, "no method that changes %s's state is known; name one to Statescope.watch()" % machine.name)
 		return
 	var states := machine.chart.find_states(_name)
 	if states.size() != 1:
-		_refuse(Wire.Reason.UNKNOWN_STATE)
+		_refuse(SsWire.Reason.UNKNOWN_STATE)
 		return
 	_state = states[0]
 	for leaf: int in machine.leaves():
 		if machine.chart.within(leaf, _state):
-			_refuse(Wire.Reason.ALREADY_THERE)
+			_refuse(SsWire.Reason.ALREADY_THERE)
 			return
 	if _objects(_adapter.check_force(_state, _payload)):
 		return
@@ -104,17 +104,17 @@ func _force() -> void:
 
 func _send(handler: Callable) -> void:
 	if not machine.supports.send:
-		_refuse(Wire.Reason.UNSUPPORTED, "%s takes no events; offer one with Statescope.add_event()" % machine.name)
+		_refuse(SsWire.Reason.UNSUPPORTED, "%s takes no events; offer one with Statescope.add_event()" % machine.name)
 		return
 	_event = machine.chart.find_event(_name)
 	var flags := _adapter.supports()
-	if not handler.is_valid() and not (flags & Adapter.SEND and (_event or flags & Adapter.OPEN_EVENTS)):
-		_refuse(Wire.Reason.UNKNOWN_EVENT, "%s does not take this event" % machine.name if _event else "")
+	if not handler.is_valid() and not (flags & SsAdapter.SEND and (_event or flags & SsAdapter.OPEN_EVENTS)):
+		_refuse(SsWire.Reason.UNKNOWN_EVENT, "%s does not take this event" % machine.name if _event else "")
 		return
 	var name := machine.chart.events[_event] if _event else _name
-	var arguments: Variant = RemoteEvents.arguments(handler, _payload) if handler.is_valid() else []
+	var arguments: Variant = SsRemoteEvents.arguments(handler, _payload) if handler.is_valid() else []
 	if arguments is String:
-		_refuse(Wire.Reason.BAD_VALUE, "%s was not sent: %s" % [name, arguments])
+		_refuse(SsWire.Reason.BAD_VALUE, "%s was not sent: %s" % [name, arguments])
 		return
 	if not handler.is_valid() and _objects(_adapter.check_send(name, _payload)):
 		return
@@ -131,16 +131,16 @@ func _send(handler: Callable) -> void:
 func _tune() -> void:
 	var found := _entry.values.find(_name)
 	if found.is_empty():
-		_refuse(Wire.Reason.UNKNOWN_VALUE)
+		_refuse(SsWire.Reason.UNKNOWN_VALUE)
 		return
-	var field: Field = found[0]
+	var field: SsField = found[0]
 	var object: Object = found[1]
 	if not field.tunable or typeof(found[2]) >= TYPE_RID:
-		_refuse(Wire.Reason.NOT_ALLOWED, "\"%s\" is not tunable; numbers, text and vectors with @export are" % field.name)
+		_refuse(SsWire.Reason.NOT_ALLOWED, "\"%s\" is not tunable; numbers, text and vectors with @export are" % field.name)
 		return
 	var value: Variant = field.accept(_payload, found[2])
 	if value == null:
-		_refuse(Wire.Reason.BAD_VALUE, "\"%s\" must be %s, not %s" % [field.name, field.expectation(found[2]), _payload])
+		_refuse(SsWire.Reason.BAD_VALUE, "\"%s\" must be %s, not %s" % [field.name, field.expectation(found[2]), _payload])
 		return
 	_is_done = true
 	if object:
@@ -154,18 +154,18 @@ func _tune() -> void:
 
 func _objects(objection: String) -> bool:
 	if objection:
-		_refuse(Wire.Reason.DECLINED, objection)
+		_refuse(SsWire.Reason.DECLINED, objection)
 	return not objection.is_empty()
 
 
 # With no message, the server words the reason, and suggests the nearest name.
-func _refuse(reason: Wire.Reason, message := "") -> void:
+func _refuse(reason: SsWire.Reason, message := "") -> void:
 	_reason = reason
 	_message = message
 
 
 func _payload_message() -> Dictionary:
 	if _payload is Array or _payload is Dictionary:
-		var json := Wire.json(_payload)
-		return {json = json} if Wire.text(json) == json else Field.to_message(json)
-	return {} if _payload == null else Field.to_message(_payload)
+		var json := SsWire.json(_payload)
+		return {json = json} if SsWire.text(json) == json else SsField.to_message(json)
+	return {} if _payload == null else SsField.to_message(_payload)

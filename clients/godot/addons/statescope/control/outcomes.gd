@@ -1,7 +1,7 @@
 extends RefCounted
 ## The latest commands' outcomes, for a server that asks again after a lost connection.
 
-const Wire := preload("../wire.gd")
+const SsWire := preload("../wire.gd")
 
 const _RESULTS_A_MESSAGE := 100
 const _MAX_LENGTH := 1024 * 1024
@@ -24,7 +24,7 @@ func add(id: String, results: Array[Dictionary]) -> PackedStringArray:
 	var messages := PackedStringArray()
 	for first: int in range(0, maxi(results.size(), 1), _RESULTS_A_MESSAGE):
 		var part := results.slice(first, first + _RESULTS_A_MESSAGE)
-		messages.append('"outcome":' + Wire.json({command = id, results = part}))
+		messages.append('"outcome":' + SsWire.json({command = id, results = part}))
 		_length += messages[-1].length()
 	while _length > _MAX_LENGTH and _ids:
 		var oldest: String = _ids.pop_front()

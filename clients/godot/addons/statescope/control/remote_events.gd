@@ -1,16 +1,16 @@
 extends RefCounted
 ## The events that the game itself offers to clients, by the object that they belong to.
 
-const Adapter := preload("../adapter.gd")
-const Coercion := preload("../values/coercion.gd")
-const Entry := preload("../entry.gd")
-const Registry := preload("../registry.gd")
-const Wire := preload("../wire.gd")
+const SsAdapter := preload("../adapter.gd")
+const SsCoercion := preload("../values/coercion.gd")
+const SsEntry := preload("../entry.gd")
+const SsRegistry := preload("../registry.gd")
+const SsWire := preload("../wire.gd")
 
 # Discovery has this many frames to find an object's machine.
 const _PATIENCE := 30
 
-var _registry: Registry
+var _registry: SsRegistry
 var _name_for: Callable
 # By object id: its handlers by event, the frame at which it gets a stand-in, and that stand-in.
 var _handlers := {}
@@ -19,7 +19,7 @@ var _stand_ins := {}
 
 
 ## A machine with one state, for events whose object has no machine.
-class StandIn extends Adapter:
+class SsStandIn extends SsAdapter:
 	var _object: int
 	var _name: String
 
@@ -40,10 +40,10 @@ class StandIn extends Adapter:
 		return 0
 
 	func leaves() -> PackedInt32Array:
-		return PackedInt32Array([chart.add_state("Ready", 0, Wire.StateKind.FINAL)])
+		return PackedInt32Array([chart.add_state("Ready", 0, SsWire.StateKind.FINAL)])
 
 
-func _init(registry: Registry, name_for: Callable) -> void:
+func _init(registry: SsRegistry, name_for: Callable) -> void:
 	_registry = registry
 	_name_for = name_for
 	registry.beginning.connect(_on_beginning)
@@ -56,7 +56,7 @@ func add(object: Object, event: String, handler: Callable) -> void:
 	handlers[event] = handler
 	_handlers[id] = handlers
 	_due[id] = Engine.get_process_frames() + _PATIENCE
-	for adapter: Adapter in _registry.adapters_of(object):
+	for adapter: SsAdapter in _registry.adapters_of(object):
 		adapter.chart.event(event)
 		# What a machine supports is fixed when it begins.
 		if adapter.machine.slot and not adapter.machine.supports.send:
@@ -65,7 +65,7 @@ func add(object: Object, event: String, handler: Callable) -> void:
 
 
 ## The handler of the machine's event, or an invalid Callable.
-func find(entry: Entry, event: String) -> Callable:
+func find(entry: SsEntry, event: String) -> Callable:
 	for id: int in entry.adapter.machine.objects:
 		for name: String in _handlers.get(id, {}):
 			if name.nocasecmp_to(event) == 0:
@@ -85,7 +85,7 @@ static func arguments(handler: Callable, payload: Variant) -> Variant:
 		if parameters.is_empty():
 			return "it takes no payload"
 		var type: int = parameters[0].type
-		var argument: Variant = Coercion.to_type(payload, type)
+		var argument: Variant = SsCoercion.to_type(payload, type)
 		return "its payload must be of type " + type_string(type) if argument == null else [argument]
 	return [] if payload == null else [payload]
 
@@ -100,22 +100,22 @@ func tick() -> void:
 		if object == null:
 			_handlers.erase(id)
 		elif _registry.adapters_of(object).is_empty():
-			var stand_in := StandIn.new(id, str(_name_for.call(object)))
+			var stand_in := SsStandIn.new(id, str(_name_for.call(object)))
 			_stand_ins[id] = stand_in
 			_registry.add(stand_in)
 
 
-func _on_beginning(entry: Entry) -> void:
+func _on_beginning(entry: SsEntry) -> void:
 	for id: int in entry.adapter.machine.objects:
 		for event: String in _handlers.get(id, {}):
 			entry.adapter.chart.event(event)
 			entry.adapter.machine.supports.send = true
-		var stand_in: Adapter = _stand_ins.get(id)
+		var stand_in: SsAdapter = _stand_ins.get(id)
 		if stand_in and stand_in != entry.adapter:
 			_registry.remove.call_deferred(stand_in)
 
 
-func _on_removed(adapter: Adapter) -> void:
+func _on_removed(adapter: SsAdapter) -> void:
 	for id: int in adapter.machine.objects:
 		if _stand_ins.get(id) == adapter:
 			_stand_ins.erase(id)

@@ -2,7 +2,7 @@
 extends Node
 ## Sees that a server is running, for the editor's menu item.
 
-const Address := preload("../link/address.gd")
+const SsAddress := preload("../link/address.gd")
 
 const _ANSWER_SECONDS := 3.0
 const _START_MS := 20000
@@ -12,7 +12,7 @@ var started := 0
 
 
 ## Starts a local server unless one answers. Gives "", or what the user can do instead.
-func reach(address: Address, program: String) -> String:
+func reach(address: SsAddress, program: String) -> String:
 	if not address.is_valid:
 		return "The server's URL should be like http://127.0.0.1:7867.\nCheck Project Settings > Statescope, and STATESCOPE_URL."
 	# Another machine's server is not ours to start, and the browser says best what is wrong with it.
@@ -36,7 +36,7 @@ func reach(address: Address, program: String) -> String:
 	return "The server did not start. To see why, run:\n%s serve --port %d" % [path, address.port]
 
 
-func _answers(address: Address) -> bool:
+func _answers(address: SsAddress) -> bool:
 	var request := HTTPRequest.new()
 	request.timeout = _ANSWER_SECONDS
 	add_child(request)

@@ -2,7 +2,7 @@ extends RefCounted
 ## The batches that no server has acknowledged. When it is full the oldest go, up to a keyframe, so
 ## that a snapshot can say how things stood at the oldest that is left.
 
-const Keyframe := preload("keyframe.gd")
+const SsKeyframe := preload("keyframe.gd")
 
 const _KEYFRAMES := 4
 
@@ -14,7 +14,7 @@ var _limit: int
 var _take_keyframe: Callable
 var _batches: Array[PackedByteArray] = []
 var _ends: Array[int] = []
-var _keyframes: Array[Keyframe] = []
+var _keyframes: Array[SsKeyframe] = []
 var _bytes := 0
 var _bytes_since_keyframe := 0
 
@@ -33,7 +33,7 @@ func add(batch: PackedByteArray, its_end: int) -> void:
 	# With a server that keeps up, this never comes about.
 	if mini(_bytes_since_keyframe, _bytes) * _KEYFRAMES >= _limit:
 		mark()
-	for keyframe: Keyframe in _keyframes.duplicate():
+	for keyframe: SsKeyframe in _keyframes.duplicate():
 		if _bytes > _limit:
 			forget_before(keyframe.position)
 
@@ -63,7 +63,7 @@ func forget_before(position: int) -> void:
 
 
 ## The oldest keyframe, which [member first] is moved up to.
-func restart() -> Keyframe:
+func restart() -> SsKeyframe:
 	if _keyframes.is_empty():
 		mark()
 	forget_before(_keyframes[0].position)

@@ -1,10 +1,10 @@
 extends RefCounted
 ## The live machines at one position. It is cheap to take, and becomes a snapshot only after a gap.
 
-const Entry := preload("../entry.gd")
-const Field := preload("../values/field.gd")
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsEntry := preload("../entry.gd")
+const SsField := preload("../values/field.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 const _MESSAGE_LENGTH := 64 * 1024
 # More than this would not fit a message beside others.
@@ -18,12 +18,12 @@ var _readings: Array[Dictionary] = []
 
 
 ## The trace's open batch must be empty.
-func _init(trace: Trace, live: Dictionary) -> void:
+func _init(trace: SsTrace, live: Dictionary) -> void:
 	position = trace.position
 	_head = {position = position, time = trace.now, frame = trace.frame, transitions = position - trace.others}
 	_machines.append({paused = trace.paused})
 	_readings.append({})
-	for entry: Entry in live.values():
+	for entry: SsEntry in live.values():
 		var machine := entry.adapter.machine
 		var leaves := [{state = machine.leaf, since = machine.since}] if machine.leaf else []
 		for state: int in machine.more_leaves:
@@ -40,7 +40,7 @@ func messages() -> Array[PackedByteArray]:
 	var all: Array[PackedByteArray] = []
 	var next := 0
 	while next < _machines.size():
-		var head := Wire.json(_head).trim_suffix("}") + ',"offset":%d,"total":%d' % [next, _machines.size()]
+		var head := SsWire.json(_head).trim_suffix("}") + ',"offset":%d,"total":%d' % [next, _machines.size()]
 		var parts := PackedStringArray()
 		var length := 0
 		while next < _machines.size() and length < _MESSAGE_LENGTH:
@@ -54,9 +54,9 @@ func messages() -> Array[PackedByteArray]:
 func _machine(index: int) -> String:
 	var values := PackedStringArray()
 	var length := 0
-	for field: Field in _readings[index]:
-		var reading := Wire.json({id = field.id, value = field.encode(_readings[index][field])})
+	for field: SsField in _readings[index]:
+		var reading := SsWire.json({id = field.id, value = field.encode(_readings[index][field])})
 		if length + reading.length() < _MACHINE_LENGTH:
 			values.append(reading)
 			length += reading.length()
-	return '%s,"values":[%s]}' % [Wire.json(_machines[index]).trim_suffix("}"), ",".join(values)]
+	return '%s,"values":[%s]}' % [SsWire.json(_machines[index]).trim_suffix("}"), ",".join(values)]

@@ -6,12 +6,12 @@ signal breakpoints_changed(breakpoints: Array)
 signal watched_changed(machines: Array)
 signal disconnected
 
-const Backlog := preload("backlog.gd")
-const Incoming := preload("incoming.gd")
-const Keyframe := preload("keyframe.gd")
-const Socket := preload("socket.gd")
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsBacklog := preload("backlog.gd")
+const SsIncoming := preload("incoming.gd")
+const SsKeyframe := preload("keyframe.gd")
+const SsSocket := preload("socket.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 # While nothing happens, the server is told this often that time has passed.
 const _IDLE_MS := 100
@@ -21,11 +21,11 @@ const _MAX_OUTCOMES := 4096
 
 var is_welcome := false
 
-var _socket: Socket
-var _trace: Trace
+var _socket: SsSocket
+var _trace: SsTrace
 var _live: Dictionary
 var _hello: Dictionary
-var _backlog: Backlog
+var _backlog: SsBacklog
 var _definitions_sent := 0
 # The server has, or is being sent, every record before this.
 var _sent := 0
@@ -37,12 +37,12 @@ var _was_welcome := false
 var _busy := false
 
 
-func _init(socket: Socket, trace: Trace, live: Dictionary, hello: Dictionary, buffer_bytes: int) -> void:
+func _init(socket: SsSocket, trace: SsTrace, live: Dictionary, hello: Dictionary, buffer_bytes: int) -> void:
 	_socket = socket
 	_trace = trace
 	_live = live
 	_hello = hello
-	_backlog = Backlog.new(buffer_bytes, _take_keyframe)
+	_backlog = SsBacklog.new(buffer_bytes, _take_keyframe)
 	trace.sealed.connect(_on_sealed)
 	socket.opened.connect(_on_opened)
 	socket.received.connect(_on_received)
@@ -142,8 +142,8 @@ func _seal_records() -> void:
 		_trace.seal()
 
 
-func _take_keyframe() -> Keyframe:
-	return Keyframe.new(_trace, _live)
+func _take_keyframe() -> SsKeyframe:
+	return SsKeyframe.new(_trace, _live)
 
 
 func _on_sealed(text: String, first: int, end: int) -> void:
@@ -154,26 +154,26 @@ func _on_sealed(text: String, first: int, end: int) -> void:
 
 
 func _on_opened() -> void:
-	_socket.send(('"hello":' + Wire.json(_hello)).to_utf8_buffer())
+	_socket.send(('"hello":' + SsWire.json(_hello)).to_utf8_buffer())
 
 
 func _on_received(message: Dictionary) -> void:
 	if message.has("welcome") and not is_welcome:
-		_take_welcome(Incoming.object(message, "welcome"))
+		_take_welcome(SsIncoming.object(message, "welcome"))
 	elif not is_welcome:
 		return
 	elif message.has("ack"):
-		_backlog.forget_before(mini(Incoming.integer(message.ack, "position"), _sent))
+		_backlog.forget_before(mini(SsIncoming.integer(message.ack, "position"), _sent))
 	elif message.has("command"):
-		commanded.emit(Incoming.object(message, "command"))
+		commanded.emit(SsIncoming.object(message, "command"))
 	elif message.has("breakpoints"):
-		breakpoints_changed.emit(Incoming.list(message.breakpoints, "breakpoints"))
+		breakpoints_changed.emit(SsIncoming.list(message.breakpoints, "breakpoints"))
 	elif message.has("watched"):
-		watched_changed.emit(Incoming.list(message.watched, "machines"))
+		watched_changed.emit(SsIncoming.list(message.watched, "machines"))
 
 
 func _take_welcome(welcome: Dictionary) -> void:
-	var position := Incoming.integer(welcome, "position")
+	var position := SsIncoming.integer(welcome, "position")
 	if position < 0 or position > _backlog.end:
 		_socket.drop("it claims records that this game never made")
 		return
@@ -183,7 +183,7 @@ func _take_welcome(welcome: Dictionary) -> void:
 	_definitions_sent = 0
 	_sent = position
 	_backlog.forget_before(position)
-	breakpoints_changed.emit(Incoming.list(Incoming.object(welcome, "breakpoints"), "breakpoints"))
+	breakpoints_changed.emit(SsIncoming.list(SsIncoming.object(welcome, "breakpoints"), "breakpoints"))
 
 
 func _on_closed() -> void:

@@ -5,9 +5,9 @@ signal opened
 signal received(message: Dictionary)
 signal closed
 
-const Address := preload("address.gd")
-const Incoming := preload("incoming.gd")
-const Wire := preload("../wire.gd")
+const SsAddress := preload("address.gd")
+const SsIncoming := preload("incoming.gd")
+const SsWire := preload("../wire.gd")
 
 const MAX_INCOMING_BYTES := 64 * 1024
 
@@ -27,7 +27,7 @@ var failures := 0
 ## Gives the number of errors that Godot has logged.
 var count_errors := func() -> int: return 0
 
-var _address: Address
+var _address: SsAddress
 var _tls: TLSOptions
 var _peer: WebSocketPeer
 var _retry_ms := _FIRST_RETRY_MS
@@ -35,7 +35,7 @@ var _due_ms := 0
 var _last_warning := ""
 
 
-func _init(address: Address, tls: TLSOptions) -> void:
+func _init(address: SsAddress, tls: TLSOptions) -> void:
 	_address = address
 	_tls = tls
 
@@ -104,8 +104,8 @@ func drop(fault := "", fault_retry_ms := _REFUSED_RETRY_MS) -> void:
 
 func _connect() -> void:
 	_peer = WebSocketPeer.new()
-	_peer.inbound_buffer_size = Wire.MAX_MESSAGE_BYTES
-	_peer.outbound_buffer_size = 2 * Wire.MAX_MESSAGE_BYTES
+	_peer.inbound_buffer_size = SsWire.MAX_MESSAGE_BYTES
+	_peer.outbound_buffer_size = 2 * SsWire.MAX_MESSAGE_BYTES
 	# From Godot 4.4, a server that vanishes without closing is noticed.
 	_peer.set("heartbeat_interval", _HEARTBEAT_SECONDS)
 	_due_ms = Time.get_ticks_msec() + _HANDSHAKE_MS
@@ -121,7 +121,7 @@ func _read() -> void:
 		if _peer == null or _peer.get_available_packet_count() == 0:
 			return
 		var packet := _peer.get_packet()
-		var message: Variant = Incoming.parse(packet.get_string_from_utf8()) if _peer.was_string_packet() else null
+		var message: Variant = SsIncoming.parse(packet.get_string_from_utf8()) if _peer.was_string_packet() else null
 		if message is Dictionary:
 			received.emit(message)
 		else:

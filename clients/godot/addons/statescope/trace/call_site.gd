@@ -1,6 +1,6 @@
 ## Finds the game's line that caused a report.
 
-const Wire := preload("../wire.gd")
+const SsWire := preload("../wire.gd")
 
 const ADDON := "res://addons/statescope/"
 
@@ -23,7 +23,7 @@ static func find(plumbing: PackedStringArray) -> Array:
 ## Puts a site among the fields of a step.
 static func added_to(fields: Dictionary, site: Array) -> Dictionary:
 	if site:
-		fields.file = Wire.text(str(site[0]))
+		fields.file = SsWire.text(str(site[0]))
 		fields.line = site[1]
 	return fields
 

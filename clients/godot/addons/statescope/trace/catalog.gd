@@ -1,7 +1,7 @@
 extends RefCounted
 ## Every definition of the recording, in the order made. It is never dropped.
 
-const Wire := preload("../wire.gd")
+const SsWire := preload("../wire.gd")
 
 const _MESSAGE_LENGTH := 64 * 1024
 
@@ -18,7 +18,7 @@ var _step_ids := {}
 ## [param field] is one of the Catalog message's.
 func add(field: String, definition: Dictionary) -> void:
 	_fields.append(field)
-	_texts.append(Wire.json(definition))
+	_texts.append(SsWire.json(definition))
 
 
 ## The id of the step with these fields of the Step message.

@@ -6,9 +6,9 @@ signal noticed(text: String)
 ## An error has been recorded, and Godot's debugger may be about to halt the game for good.
 signal recorded
 
-const CallSite := preload("call_site.gd")
-const Trace := preload("trace.gd")
-const Wire := preload("../wire.gd")
+const SsCallSite := preload("call_site.gd")
+const SsTrace := preload("trace.gd")
+const SsWire := preload("../wire.gd")
 
 # As text, since a script that names Logger does not parse in an older Godot.
 const _LOGGER := """extends Logger
@@ -32,13 +32,13 @@ const _MAX_PLACES := 64
 ## How many errors Godot has logged on the main thread.
 var count := 0
 
-var _trace: Trace
+var _trace: SsTrace
 var _logger: Object
 # By file and line: when it may be recorded again, how often it came since, and its last text.
 var _recent := {}
 
 
-func _init(trace: Trace) -> void:
+func _init(trace: SsTrace) -> void:
 	_trace = trace
 
 
@@ -77,7 +77,7 @@ func _on_logged(message: String, file: String, line: int, is_script_error: bool)
 	count += 1
 	var text := "%s: %s (%s:%d)" % ["Script error" if is_script_error else "Error", message.left(800), file, line]
 	noticed.emit(text)
-	if file.begins_with(CallSite.ADDON):
+	if file.begins_with(SsCallSite.ADDON):
 		return
 	var place := [file, line]
 	if _recent.has(place):
@@ -91,4 +91,4 @@ func _on_logged(message: String, file: String, line: int, is_script_error: bool)
 
 func _record(text: String, place: Array) -> void:
 	_recent[place] = {due = Time.get_ticks_msec() + _REPEAT_MS, count = 0, text = text}
-	_trace.note(Wire.Kind.BOOKMARK, text, place)
+	_trace.note(SsWire.Kind.BOOKMARK, text, place)

@@ -4,15 +4,15 @@ extends RefCounted
 ## A batch was sealed: the text of its field in a GameMessage, and its records' positions.
 signal sealed(text: String, first: int, end: int)
 
-const CallSite := preload("call_site.gd")
-const Catalog := preload("catalog.gd")
-const Wire := preload("../wire.gd")
+const SsCallSite := preload("call_site.gd")
+const SsCatalog := preload("catalog.gd")
+const SsWire := preload("../wire.gd")
 
 ## With these, a batch stays below the protocol's limit whatever its details hold.
 const BATCH_RECORDS := 8192
 const _BATCH_DETAIL_LENGTH := 64 * 1024
 
-var catalog := Catalog.new()
+var catalog := SsCatalog.new()
 ## The open batch. Machines share these two arrays, and append plain transitions themselves.
 var slots := PackedInt32Array()
 var steps := PackedInt32Array()
@@ -66,13 +66,13 @@ func advance(new_time: int, new_frame: int) -> void:
 
 
 func append(slot: int, step: int, detail := {}) -> void:
-	if catalog.steps[step].kind != Wire.Kind.TRANSITION:
+	if catalog.steps[step].kind != SsWire.Kind.TRANSITION:
 		others += 1
 	if by:
 		detail = detail.duplicate()
 		detail.by = by
 	if detail:
-		var text := '{"index":%d,%s' % [slots.size(), Wire.json(detail).substr(1)]
+		var text := '{"index":%d,%s' % [slots.size(), SsWire.json(detail).substr(1)]
 		_details.append(text)
 		_detail_length += text.length()
 	slots.append(slot)
@@ -80,9 +80,9 @@ func append(slot: int, step: int, detail := {}) -> void:
 
 
 ## A record of the whole game.
-func note(kind: Wire.Kind, text := "", site := []) -> void:
-	var step := catalog.step(CallSite.added_to({kind = kind}, site))
-	append(0, step, {text = Wire.text(text)} if text else {})
+func note(kind: SsWire.Kind, text := "", site := []) -> void:
+	var step := catalog.step(SsCallSite.added_to({kind = kind}, site))
+	append(0, step, {text = SsWire.text(text)} if text else {})
 	seal_if_full()
 
 

@@ -1,9 +1,9 @@
 extends RefCounted
 ## One named value that the machines of a chart have.
 
-const Catalog := preload("../trace/catalog.gd")
-const Coercion := preload("coercion.gd")
-const Wire := preload("../wire.gd")
+const SsCatalog := preload("../trace/catalog.gd")
+const SsCoercion := preload("coercion.gd")
+const SsWire := preload("../wire.gd")
 
 const _MAX_CHOICES := 256
 const _SECRETS: Array[String] = ["password", "passwd", "secret", "token", "api_key", "apikey"]
@@ -29,26 +29,26 @@ func _init(field_name: String, its_key: StringName, is_tunable := false) -> void
 	tunable = is_tunable
 
 
-func define(catalog: Catalog, chart: int, first: Variant) -> void:
+func define(catalog: SsCatalog, chart: int, first: Variant) -> void:
 	catalog.value_count += 1
 	id = catalog.value_count
 	var definition := {
-		id = id, chart = chart, name = Wire.text(name), type = _wire_type(first), tunable = tunable,
-		choices = choices.keys().slice(0, _MAX_CHOICES).map(func(choice: String) -> String: return Wire.text(choice)),
+		id = id, chart = chart, name = SsWire.text(name), type = _wire_type(first), tunable = tunable,
+		choices = choices.keys().slice(0, _MAX_CHOICES).map(func(choice: String) -> String: return SsWire.text(choice)),
 	}
 	if is_finite(minimum):
 		definition["min"] = minimum
 	if is_finite(maximum):
 		definition["max"] = maximum
 	catalog.add("values", definition)
-	step = catalog.step({chart = chart, kind = Wire.Kind.VALUE, value = id})
+	step = catalog.step({chart = chart, kind = SsWire.Kind.VALUE, value = id})
 
 
 ## As a Value message.
 func encode(value: Variant) -> Dictionary:
 	var choice: Variant = choices.find_key(value)
 	if choice != null:
-		return {text = Wire.text(str(choice))}
+		return {text = SsWire.text(str(choice))}
 	if (value is String or value is StringName) and value and _is_secret():
 		return {text = "(hidden)"}
 	return to_message(value)
@@ -62,11 +62,11 @@ static func to_message(value: Variant) -> Dictionary:
 			return {integer = str(value)}
 		TYPE_FLOAT:
 			var real: float = value
-			return {number = Wire.number(real)}
-	if Coercion.is_vector(typeof(value)):
-		return {vector = {parts = Array(Coercion.parts(value)).map(func(part: float) -> Variant: return Wire.number(part))}}
+			return {number = SsWire.number(real)}
+	if SsCoercion.is_vector(typeof(value)):
+		return {vector = {parts = Array(SsCoercion.parts(value)).map(func(part: float) -> Variant: return SsWire.number(part))}}
 	var whole := str(value)
-	var text := Wire.text(whole)
+	var text := SsWire.text(whole)
 	return {text = text, truncated = true} if text.length() < whole.length() else {text = text}
 
 
@@ -77,7 +77,7 @@ func accept(given: Variant, current: Variant) -> Variant:
 			if choice.nocasecmp_to(str(given)) == 0 or is_same(choices[choice], given):
 				return choices[choice]
 		return null
-	var value: Variant = Coercion.to_type(given, type if type != TYPE_NIL else typeof(current))
+	var value: Variant = SsCoercion.to_type(given, type if type != TYPE_NIL else typeof(current))
 	if (value is int or value is float) and not (value >= minimum and value <= maximum):
 		return null
 	return value
@@ -105,14 +105,14 @@ func _is_secret() -> bool:
 	return _SECRETS.any(func(word: String) -> bool: return word in lower)
 
 
-func _wire_type(value: Variant) -> Wire.ValueType:
+func _wire_type(value: Variant) -> SsWire.ValueType:
 	if choices:
-		return Wire.ValueType.ENUM
+		return SsWire.ValueType.ENUM
 	match typeof(value):
 		TYPE_BOOL:
-			return Wire.ValueType.BOOLEAN
+			return SsWire.ValueType.BOOLEAN
 		TYPE_INT:
-			return Wire.ValueType.INTEGER
+			return SsWire.ValueType.INTEGER
 		TYPE_FLOAT:
-			return Wire.ValueType.NUMBER
-	return Wire.ValueType.VECTOR if Coercion.is_vector(typeof(value)) else Wire.ValueType.TEXT
+			return SsWire.ValueType.NUMBER
+	return SsWire.ValueType.VECTOR if SsCoercion.is_vector(typeof(value)) else SsWire.ValueType.TEXT

@@ -1,13 +1,13 @@
 extends RefCounted
 ## The variables of one script as fields, and a way to read them that runs no getter.
 
-const Coercion := preload("coercion.gd")
-const Field := preload("field.gd")
+const SsCoercion := preload("coercion.gd")
+const SsField := preload("field.gd")
 
 const _MAX_FIELDS := 256
 const _TUNABLE_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
 
-var fields: Array[Field] = []
+var fields: Array[SsField] = []
 
 var _is_in_file := true
 
@@ -29,18 +29,18 @@ func read(object: Object) -> Dictionary:
 	if _is_in_file:
 		return inst_to_dict(object)
 	var members := {}
-	for field: Field in fields:
+	for field: SsField in fields:
 		members[field.key] = object.get(field.key)
 	return members
 
 
-static func _field(script: GDScript, property: Dictionary, prefix: String) -> Field:
+static func _field(script: GDScript, property: Dictionary, prefix: String) -> SsField:
 	var name: String = property.name
 	var hint: String = property.hint_string
-	var field := Field.new(prefix + name, name)
+	var field := SsField.new(prefix + name, name)
 	field.type = property.type
 	var exported: bool = property.usage & PROPERTY_USAGE_EDITOR != 0
-	field.tunable = exported and (field.type in _TUNABLE_TYPES or Coercion.is_vector(field.type))
+	field.tunable = exported and (field.type in _TUNABLE_TYPES or SsCoercion.is_vector(field.type))
 	if property.hint == PROPERTY_HINT_RANGE and "," in hint:
 		field.minimum = -INF if "or_less" in hint else hint.get_slice(",", 0).to_float()
 		field.maximum = INF if "or_greater" in hint else hint.get_slice(",", 1).to_float()
@@ -68,7 +68,7 @@ static func _choices_in(hint: String, type: int) -> Dictionary:
 	var next := 0
 	for choice: String in hint.split(",", false):
 		next = choice.get_slice(":", 1).to_int() if ":" in choice else next
-		choices[choice.get_slice(":", 0)] = Coercion.to_type(choice, type)
+		choices[choice.get_slice(":", 0)] = SsCoercion.to_type(choice, type)
 		if type == TYPE_INT:
 			choices[choice.get_slice(":", 0)] = next
 		next += 1

@@ -1,24 +1,24 @@
 extends RefCounted
 ## Reads, records and sets the values of one machine.
 
-const Adapter := preload("../adapter.gd")
-const Field := preload("field.gd")
-const Layout := preload("layout.gd")
-const Trace := preload("../trace/trace.gd")
-const Wire := preload("../wire.gd")
+const SsAdapter := preload("../adapter.gd")
+const SsField := preload("field.gd")
+const SsLayout := preload("layout.gd")
+const SsTrace := preload("../trace/trace.gd")
+const SsWire := preload("../wire.gd")
 
 const _MAX_EXTRA_FIELDS := 256
 
 ## What was last recorded, by field. It holds no object, array or dictionary of the game's.
 var last := {}
 
-var _adapter: Adapter
-var _trace: Trace
+var _adapter: SsAdapter
+var _trace: SsTrace
 # The chart's layouts, and its fields that belong to no script.
 var _shared: Dictionary
 
 
-func _init(adapter: Adapter, trace: Trace, shared: Dictionary) -> void:
+func _init(adapter: SsAdapter, trace: SsTrace, shared: Dictionary) -> void:
 	_adapter = adapter
 	_trace = trace
 	_shared = shared
@@ -44,7 +44,7 @@ func record_all() -> void:
 func find(name: String) -> Array:
 	var found := []
 	_visit(range(1, _adapter.chart.paths.size()), func(object: Object, fields: Array, members: Dictionary) -> void:
-		for field: Field in fields:
+		for field: SsField in fields:
 			if field.name == name or (found.is_empty() and field.name.nocasecmp_to(name) == 0):
 				found.assign([field, object, members.get(field.key)])
 	)
@@ -78,9 +78,9 @@ func _visit_script(object: Object, prefix: String, visit: Callable) -> void:
 	if not script is GDScript:
 		return
 	var key := [script.get_instance_id(), prefix]
-	var layout: Layout = _shared.get(key)
+	var layout: SsLayout = _shared.get(key)
 	if layout == null:
-		layout = Layout.new(script as GDScript, prefix)
+		layout = SsLayout.new(script as GDScript, prefix)
 		_shared[key] = layout
 	if layout.fields:
 		visit.call(object, layout.fields, layout.read(object))
@@ -105,17 +105,17 @@ func _visit_timers(state: Node, prefix: String, visit: Callable) -> void:
 
 
 # Null past the limit, since a game may make keys up without end.
-func _own_field(name: String, key: StringName) -> Field:
+func _own_field(name: String, key: StringName) -> SsField:
 	var fields: Dictionary = _shared.get(null, {})
 	_shared[null] = fields
 	if not fields.has(name) and fields.size() < _MAX_EXTRA_FIELDS:
-		fields[name] = Field.new(name, key, true)
+		fields[name] = SsField.new(name, key, true)
 	return fields.get(name)
 
 
 func _record(_object: Object, fields: Array, members: Dictionary) -> void:
 	var machine := _adapter.machine
-	for field: Field in fields:
+	for field: SsField in fields:
 		var value: Variant = members.get(field.key)
 		if value == null or typeof(value) >= TYPE_RID:
 			value = _summary(value, last.has(field))

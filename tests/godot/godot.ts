@@ -1,0 +1,58 @@
+// Runs a real headless Godot, on a copy of the demo project, against a sandbox's server.
+import { cpSync, existsSync, mkdtempSync, writeFileSync } from "node:fs";
+import { delimiter, join, resolve } from "node:path";
+import { type Process, repository, type Sandbox } from "../e2e/harness";
+
+/** GODOT, or else `godot` on the PATH. Tests that need it are skipped without it. */
+export const godot = process.env.GODOT
+  ? resolve(process.env.GODOT)
+  : (process.env.PATH ?? "")
+      .split(delimiter)
+      .map((folder) => join(folder, "godot"))
+      .find(existsSync);
+
+/** Project settings by their full names, such as `statescope/screen/labels`. */
+export type Settings = Record<string, string | number | boolean>;
+
+/** Copies the demo project, with tests/godot/games as res://games, and gives its folder. */
+export function copyProject(box: Sandbox, settings: Settings = {}): string {
+  const folder = mkdtempSync(join(box.dir, "project-"));
+  cpSync(join(repository, "clients/godot"), folder, {
+    recursive: true,
+    filter: (path) => !path.endsWith("/.godot"),
+  });
+  cpSync(join(repository, "tests/godot/games"), join(folder, "games"), { recursive: true });
+  const all = { "statescope/screen/labels": false, "statescope/server/flush_timeout": 60, ...settings };
+  const lines = Object.entries(all).map(([name, value]) => `${name}=${JSON.stringify(value)}\n`);
+  writeFileSync(join(folder, "override.cfg"), lines.join(""));
+  return folder;
+}
+
+export function startGodot(box: Sandbox, folder: string, args: string[], env: NodeJS.ProcessEnv = {}): Process {
+  if (!godot) throw new Error("set GODOT to a Godot 4 editor binary");
+  return box.start(godot, ["--headless", "--path", folder, ...args], {
+    XDG_CONFIG_HOME: join(box.dir, "config"),
+    ...env,
+  });
+}
+
+export interface RunOptions {
+  settings?: Settings;
+  /** Godot's own arguments, then any of the game's after `--`. */
+  args?: string[];
+  env?: NodeJS.ProcessEnv;
+}
+
+/** Runs a scene such as `res://demo/demo.tscn`, or a node's script as the only node of one. */
+export function runScene(box: Sandbox, scene: string, options: RunOptions = {}): Process {
+  const folder = copyProject(box, options.settings);
+  const isScript = scene.endsWith(".gd");
+  if (isScript) {
+    writeFileSync(
+      join(folder, "main.tscn"),
+      `[gd_scene format=3]\n[ext_resource type="Script" path="${scene}" id="1"]\n` +
+        `[node name="Main" type="Node"]\nscript = ExtResource("1")\n`,
+    );
+  }
+  return startGodot(box, folder, [isScript ? "res://main.tscn" : scene, ...(options.args ?? [])], options.env);
+}
