@@ -17,6 +17,8 @@ const SsWire := preload("wire.gd")
 var chart: SsChart
 ## The active leaf, or the first of several. 0 for none.
 var leaf := 0
+## While not empty, the file and line of every report, as [method site] gave them earlier.
+var given_site := []
 
 ## The rest belongs to the addon. The slot is 0 before the machine begins and after it ends.
 var id := 0
@@ -116,6 +118,11 @@ func poll_soon() -> void:
 		wants_poll.emit()
 
 
+## The file and line that a report would get now, for one that can only be made later.
+func site() -> Array:
+	return _site()
+
+
 func leaves() -> PackedInt32Array:
 	var all := PackedInt32Array([leaf] if leaf else [])
 	all.append_array(more_leaves.keys())
@@ -167,7 +174,7 @@ func _begin(active: PackedInt32Array) -> void:
 
 
 func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void:
-	var site := _site()
+	var place := _site()
 	if _trace.with_values:
 		wants_values.emit(pairs[0], pairs[1])
 	# A forced state may come frames after its command, and other changes before it are the game's.
@@ -177,24 +184,24 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		cause = SsWire.Cause.COMMAND
 	elif detail and event == 0:
 		event = sent
-	var usual := cause == SsWire.Cause.NONE and site.is_empty() and pairs.size() == 2
+	var usual := cause == SsWire.Cause.NONE and place.is_empty() and pairs.size() == 2
 	if cause == SsWire.Cause.NONE:
 		cause = chart.edge_causes[edge]
-	if cause == SsWire.Cause.NONE and (event or site):
+	if cause == SsWire.Cause.NONE and (event or place):
 		cause = SsWire.Cause.EVENT if event else SsWire.Cause.CODE
 	var steps := PackedInt32Array()
 	for index: int in range(0, pairs.size(), 2):
 		var from := pairs[index]
 		var to := pairs[index + 1]
 		var key := from | to << 14 | event << 28 | edge << 42
-		var known: Variant = key if usual else [key, cause, index > 0, site]
+		var known: Variant = key if usual else [key, cause, index > 0, place]
 		var step: int = _step_ids.get(known, 0)
 		if step == 0:
 			var fields := {
 				chart = chart.id, kind = SsWire.Kind.TRANSITION, from = from, to = to, event = event,
 				edge = edge, cause = cause, joined = index > 0,
 			}
-			step = _trace.catalog.step(SsCallSite.added_to(fields, site))
+			step = _trace.catalog.step(SsCallSite.added_to(fields, place))
 			_step_ids[known] = step
 		_replace(from, to)
 		_trace.append(slot, step, {} if steps else detail)
@@ -215,6 +222,8 @@ func _unchanged(fields: Dictionary, event: int) -> void:
 
 
 func _site() -> Array:
+	if given_site:
+		return given_site
 	if _trace.with_lines and not _trace.polling and _trace.by.is_empty():
 		return SsCallSite.find(plumbing)
 	return []

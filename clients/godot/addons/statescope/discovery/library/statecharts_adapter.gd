@@ -1,0 +1,233 @@
+extends "../found_adapter.gd"
+## A chart of the addon godot-statecharts. It is only listened to: no guard is evaluated, no child
+## added, and no signal connected that would turn a state's processing on.
+
+const SsGraph := preload("statecharts_graph.gd")
+const SsReasons := preload("../../wire.gd").Reason
+
+var _graph: SsGraph
+var _node: Node
+var _leaf_nodes := []
+# The transition under way, which the next leaf to be entered is the result of.
+var _event := 0
+var _edge := 0
+var _source := 0
+# The event that a transition has just answered, and one that the root's own transitions may yet.
+var _answered := &""
+var _open := &""
+var _open_site := []
+
+
+static func applies_to(object: Object) -> bool:
+	return object is Node and (_is_chart(object) or SsGraph.is_state(object as Node))
+
+
+static func examine(object: Object, verdict: SsVerdict) -> void:
+	var node := object as Node
+	if not _is_chart(node):
+		verdict.rule_out("it is one state of a godot-statecharts chart")
+	elif verdict.adapter_for(node):
+		verdict.settled = true
+	elif is_instance_valid(_peek(node, "_state")):
+		var adapter := new()
+		adapter.place(node, node)
+		verdict.take(adapter, "it is a godot-statecharts chart")
+	else:
+		verdict.wait(node, "_state", "the chart has no root state")
+
+
+func supports() -> int:
+	return SEND | FORCE
+
+
+func describe() -> void:
+	_node = subject()
+	_graph = SsGraph.new(chart, _root())
+
+
+func start() -> void:
+	for transition: Dictionary in _graph.transitions:
+		var node: Node = transition.node
+		_listen(node, &"taken", _on_taken.bind(transition.event, transition.edge, transition.name, transition.from))
+	for state: int in _graph.children:
+		if state and not _graph.children[state]:
+			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
+	# The root hears of an event after the states below it have had their turn.
+	_listen(_root(), &"event_received", _on_event)
+
+
+func leaves() -> PackedInt32Array:
+	var found := PackedInt32Array()
+	_collect_leaves(0, found)
+	return found
+
+
+# Loading a saved chart changes its states with no signal.
+func poll() -> void:
+	if _open:
+		_close_event()
+	var is_current := not _leaf_nodes.is_empty() or machine.leaf != 0
+	for node: Variant in _leaf_nodes if _graph.has_regions else [_graph.nodes.get(machine.leaf)]:
+		is_current = is_current and is_instance_valid(node) and node[&"_state_active"]
+	if not is_current and is_instance_valid(_node):
+		_sync(leaves())
+
+
+func state_object(state: int) -> Object:
+	var node: Variant = _graph.nodes.get(state)
+	return node if is_instance_valid(node) else null
+
+
+func extra_values() -> Dictionary:
+	return _peek(_node, "_expression_properties")
+
+
+func set_extra_value(name: String, value: Variant) -> void:
+	_node.call("set_expression_property", name, value)
+
+
+func plumbing() -> PackedStringArray:
+	return PackedStringArray([_folder() + "/"])
+
+
+func check_force(state: int, payload: Variant) -> String:
+	if state_object(state) == null:
+		return 'this chart has no state "%s"' % chart.paths[state]
+	if _peek(_node, "_transitions_processing_active"):
+		return "the chart is in the middle of a transition; step or resume first"
+	return _check(payload)
+
+
+func force(state: int, _payload: Variant) -> void:
+	for transition: Dictionary in _graph.transitions:
+		var from: int = transition.from
+		if transition.to == state and _is_active(from):
+			var declared: Node = transition.node
+			declared.call("take")
+			return
+	# The chart runs a transition that is never added to the tree, so history and signals are its own.
+	var script: GDScript = load(_folder().path_join("transition.gd"))
+	var passing: Node = script.new()
+	passing.set("_target", state_object(state))
+	passing.set("_dirty", false)
+	_node.call("_run_transition", passing, _root())
+	passing.free()
+
+
+func check_send(_name: String, payload: Variant) -> String:
+	return _check(payload)
+
+
+func send(name: String, _payload: Variant) -> void:
+	_node.call("send_event", name)
+
+
+func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
+	_event = event
+	_edge = edge
+	_source = source
+	if _open:
+		if _open == name:
+			_open = &""
+			return
+		_close_event()
+	# Only while the chart is locked is it answering an event; otherwise a delay has run out.
+	if event and _node.get(&"_locked_down"):
+		_answered = name
+
+
+func _on_entered(state: int) -> void:
+	machine.go(state, _event, _edge)
+	_event = 0
+	_edge = 0
+
+
+func _on_region_entered() -> void:
+	var active := PackedInt32Array()
+	if not _collect_leaves(0, active):
+		return
+	var before := machine.leaves()
+	if active.size() == before.size() and Array(active).all(before.has):
+		for state: int in active:
+			if _edge and chart.within(state, _source):
+				machine.move(state, state, _event, _edge)
+	_sync(active)
+
+
+func _on_event(name: StringName) -> void:
+	if _open:
+		_close_event()
+	if name == _answered:
+		_answered = &""
+		return
+	_open = name
+	_open_site = machine.site()
+	var top := 0 if _graph.nodes.has(0) else 1
+	if not _graph.transitions.any(func(each: Dictionary) -> bool: return each.from == top and each.name == name):
+		_close_event()
+
+
+# Says why an event led to no transition.
+func _close_event() -> void:
+	var event := chart.event(_open)
+	var reason := SsReasons.NO_TRANSITION
+	_open = &""
+	machine.given_site = _open_site
+	for transition: Dictionary in _graph.transitions:
+		var from: int = transition.from
+		if transition.event != event or not _is_active(from):
+			continue
+		if is_same(_peek(state_object(from), "_pending_transition"), transition.node):
+			var edge: int = transition.edge
+			machine.handled(event, edge)
+			reason = SsReasons.NONE
+			break
+		if transition.is_guarded:
+			reason = SsReasons.GUARDS_REFUSED
+	if reason != SsReasons.NONE:
+		machine.refuse(reason, event)
+	machine.given_site = []
+
+
+func _sync(active: PackedInt32Array) -> void:
+	_leaf_nodes = Array(active).map(state_object)
+	machine.sync(active, _event, _edge)
+	_event = 0
+	_edge = 0
+
+
+# False while a transition has left some region without a leaf.
+func _collect_leaves(state: int, found: PackedInt32Array) -> bool:
+	var below: PackedInt32Array = _graph.children[state]
+	var is_whole := true
+	var count := 0
+	for child: int in below:
+		if _is_active(child):
+			count += 1
+			is_whole = _collect_leaves(child, found) and is_whole
+	if below.is_empty() and state:
+		found.append(state)
+	return is_whole and count == (below.size() if chart.kinds[state] else mini(below.size(), 1))
+
+
+func _is_active(state: int) -> bool:
+	var node := state_object(state)
+	return node != null and node.get(&"_state_active")
+
+
+func _check(payload: Variant) -> String:
+	if payload != null:
+		return "godot-statecharts takes no payload; set its expression properties instead"
+	return "the chart is frozen, and would discard this" if _peek(_node, "_frozen") else ""
+
+
+func _root() -> Node:
+	return _peek(_node, "_state")
+
+
+func _folder() -> String:
+	return SsOutline.lineage(SsOutline.script_of(subject()))[-1].resource_path.get_base_dir()
+
+
+static func _is_chart(object: Object) -> bool:
+	return object.has_signal("event_received") and ["send_event", "set_expression_property"].all(object.has_method)

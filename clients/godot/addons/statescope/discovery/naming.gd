@@ -1,0 +1,103 @@
+## Names machines after their owners, and decides which of them share a chart.
+
+const SsOutline := preload("script/outline.gd")
+const SsWords := preload("script/words.gd")
+
+const _NUMBERED_LIMIT := 4096
+
+static var _counts := {}
+# By instance id, so that all machines of one owner get one number.
+static var _numbered := {}
+
+
+## The node that a machine at this node works for.
+static func owner_of(node: Node) -> Node:
+	var parent := node.get_parent()
+	if parent == null or parent is Viewport or not _is_component(node):
+		return node
+	return owner_of(parent)
+
+
+## The node's own name or, for one like "@Node2D@17", its scene's and a counter.
+static func name_of(node: Node) -> String:
+	if has_real_name(node):
+		return node.name
+	var id := node.get_instance_id()
+	if not _numbered.has(id):
+		if _numbered.size() % _NUMBERED_LIMIT == 0:
+			_forget_freed()
+		var kind := kind_of(node)
+		_counts[kind] = _counts.get(kind, 0) + 1
+		_numbered[id] = "%s/%d" % [kind, _counts[kind]]
+	return _numbered[id]
+
+
+## What follows the owner's name, to tell its machines apart: "" for the usual one.
+static func suffix(node: Node, variables: Array) -> String:
+	var parts := PackedStringArray()
+	var host := owner_of(node)
+	var own := String(node.name) if has_real_name(node) else kind_of(node)
+	for part: String in ([own] if node != host else []) + variables:
+		# "PlayerStateMachine" says nothing new about a player.
+		var news := part.to_pascal_case().trim_prefix(kind_of(host))
+		if not SsWords.is_generic(news):
+			parts.append("." + part.lstrip("_"))
+	return "".join(parts)
+
+
+## What the node is one of: its scene, its script, or else its name.
+static func kind_of(node: Node) -> String:
+	if node.scene_file_path:
+		return _title(node.scene_file_path)
+	var script: Script = node.get_script()
+	if script and script_name(script):
+		return script_name(script)
+	return String(node.name).rstrip("0123456789") if has_real_name(node) else node.get_class()
+
+
+## Equal for the nodes of one scene or script.
+static func origin_of(node: Node) -> String:
+	var script: Script = node.get_script()
+	if node.scene_file_path or (script and script.resource_path):
+		return node.scene_file_path if node.scene_file_path else script.resource_path
+	return (node.owner.scene_file_path if node.owner else "") + ":" + kind_of(node)
+
+
+## Its `class_name` or its file's name. "" for a script that has no file of its own.
+static func script_name(script: Script) -> String:
+	var path := script.resource_path
+	if path.is_empty() or "::" in path:
+		return ""
+	var global_name: Variant = SsOutline.class_paths().find_key(path)
+	return global_name if global_name else _title(path)
+
+
+## The name of the object's script or inner class.
+static func object_name(object: Object) -> String:
+	var script: Script = object.get_script()
+	if script is GDScript and script.resource_path.is_empty() and script.source_code.is_empty():
+		return str(inst_to_dict(object).get("@subpath")).get_file()
+	return script_name(script) if script and script_name(script) else object.get_class()
+
+
+static func _title(path: String) -> String:
+	return path.get_file().get_basename().to_pascal_case()
+
+
+static func has_real_name(node: Node) -> bool:
+	return not (node.name.is_empty() or String(node.name).begins_with("@"))
+
+
+static func _is_component(node: Node) -> bool:
+	if node is AnimationTree:
+		return true
+	var own := String(node.name) if has_real_name(node) else kind_of(node)
+	if node is CanvasItem or node.is_class("Node3D"):
+		return SsWords.is_generic(own) or (SsWords.any(own, SsWords.STATE) and SsWords.any(own, SsWords.MACHINE))
+	return SsWords.any(own, SsWords.STATE + SsWords.MACHINE + ["ai", "brain"])
+
+
+static func _forget_freed() -> void:
+	for id: int in _numbered.keys():
+		if not is_instance_id_valid(id):
+			_numbered.erase(id)

@@ -1,0 +1,158 @@
+extends "property_adapter.gd"
+## A machine that makes a new object each time it enters a state. Its states are scripts.
+
+const SsStateTable := preload("state_table.gd")
+
+# By state: the script's instance id, and its key in the game's table. And the reverse of both.
+var _scripts := {}
+var _keys := {}
+var _by_script := {}
+var _by_key := {}
+
+
+## The table of state scripts that the object, or a factory that it holds, has this script in.
+static func script_table(object: Object, script: Script) -> Dictionary:
+	var outline := SsOutline.of_value(object)
+	var table := SsStateTable.holding(object, script)
+	for variable: String in outline.variables if table.is_empty() else {}:
+		var held: Variant = outline.read(object, variable)
+		if table.is_empty() and SsWords.any(variable, ["factory", "states"]) and SsOutline.script_of(held):
+			var factory: Object = held
+			table = SsStateTable.holding(factory, script)
+	return table
+
+
+func describe() -> void:
+	var active := SsOutline.script_of(_value())
+	if active == null:
+		return
+	var table := script_table(subject(), active)
+	for key: Variant in table:
+		if table[key] is Script:
+			var script: Script = table[key]
+			var state := _add(script)
+			_keys[state] = key
+			_by_key[str(key)] = state
+	if table.is_empty():
+		for script: Script in _reachable(active):
+			_add(script)
+
+
+func state_object(state: int) -> Object:
+	return _value() if subject() and _state_named(_value()) == state else null
+
+
+func _what() -> String:
+	return "a new object for each state"
+
+
+func _argument_types() -> Array:
+	return [TYPE_OBJECT, TYPE_STRING, TYPE_STRING_NAME, TYPE_INT]
+
+
+func _may_assign() -> bool:
+	return _outline.has_setter(_variable)
+
+
+func _has(state: int) -> bool:
+	var script := _script_of(state)
+	if script == null or _keys.has(state):
+		return script != null
+	if _switch and _switch.target.type not in [TYPE_NIL, TYPE_OBJECT]:
+		return false
+	return not _constructor_arguments(script).has(null)
+
+
+func _state_of(held: Variant) -> int:
+	var script := SsOutline.script_of(held)
+	return _add(script) if script else 0
+
+
+func _state_named(argument: Variant) -> int:
+	var script := SsOutline.script_of(argument)
+	if script:
+		return _by_script.get(script.get_instance_id(), 0)
+	return _by_key.get(str(argument), 0) if typeof(argument) in [TYPE_INT, TYPE_STRING, TYPE_STRING_NAME] else 0
+
+
+func _spell(state: int, type: int, is_target: bool) -> Variant:
+	if _keys.has(state) and type != TYPE_OBJECT and not (_switch and _switch.is_direct):
+		return _keys[state]
+	if not is_target:
+		return _value()
+	var script := _script_of(state)
+	if _switch and "%s.new(" % _switch.target.name in _outline.source.body(_switch.method):
+		return script
+	return script.callv("new", _constructor_arguments(script))
+
+
+func _add(script: Script) -> int:
+	var id := script.get_instance_id()
+	if not _by_script.has(id):
+		var name := SsNaming.script_name(script)
+		if name.is_empty():
+			name = _inner_name(script)
+		_by_script[id] = chart.add_state(name)
+		_scripts[_by_script[id]] = id
+	return _by_script[id]
+
+
+func _inner_name(script: Script) -> String:
+	for object: Object in [subject(), owner()]:
+		for outer: Script in SsOutline.lineage(SsOutline.script_of(object)):
+			var name: Variant = outer.get_script_constant_map().find_key(script)
+			if name:
+				return name
+	var active: Object = _value()
+	return SsNaming.object_name(active)
+
+
+func _script_of(state: int) -> Script:
+	var id: int = _scripts.get(state, 0)
+	return instance_from_id(id) as Script
+
+
+# Null stands for an argument that cannot be guessed.
+func _constructor_arguments(script: Script) -> Array:
+	var constructor: Dictionary = SsOutline.of(script).methods.get("_init", {args = [], required = 0})
+	var parameters: Array = constructor.args
+	var required: int = constructor.required
+	return parameters.slice(0, required).map(
+		func(parameter: Dictionary) -> Object:
+			for object: Object in [owner(), subject()]:
+				if _is_of_type(object, str(parameter.class_name)):
+					return object
+			return null
+	)
+
+
+static func _is_of_type(object: Object, type: String) -> bool:
+	return object.is_class(type) or SsOutline.named_script(type) in SsOutline.lineage(SsOutline.script_of(object))
+
+
+# The state scripts that the machine, its owner and those states mention. A base class may be shared
+# with other machines, so not all that extend it are this one's.
+func _reachable(active: Script) -> Array[Script]:
+	var found: Array[Script] = [active]
+	var base := active.get_base_script()
+	if base == null:
+		return found
+	base = SsOutline.lineage(base)[-1]
+	var unread: Array[Script] = [active, SsOutline.script_of(subject()), SsOutline.script_of(owner())]
+	while unread:
+		var script: Script = unread.pop_back()
+		for made: Script in _made_by(script) if script else []:
+			if made != base and made not in found and base in SsOutline.lineage(made):
+				found.append(made)
+				unread.append(made)
+	return found
+
+
+static func _made_by(script: Script) -> Array:
+	var outline := SsOutline.of(script)
+	if not outline.memo.has("made"):
+		outline.memo.made = SsSource.captures("(\\w+)\\.new\\(", outline.source.text)
+	var made := script.get_script_constant_map().values()
+	for name: String in outline.memo.made:
+		made.append(SsOutline.named_script(name))
+	return made.filter(func(value: Variant) -> bool: return value is Script)

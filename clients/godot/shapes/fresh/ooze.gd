@@ -1,0 +1,5 @@
+extends "state.gd"
+
+
+func enter() -> String:
+	return "Ooze"

@@ -1,0 +1,6 @@
+extends Node
+
+
+## Returns what the state calls itself.
+func enter() -> String:
+	return ""
