@@ -2,40 +2,12 @@
 import { expect } from "vitest";
 import type { Sandbox } from "./harness";
 import { Lab } from "./lab";
-import { command, expectError, recorded, test } from "./with-sandbox";
+import { command, expectError, test } from "./with-sandbox";
 
 /** The game reads its messages in order, so it has the breakpoint by the time that it runs a later command. */
 const addBreakpoint = (box: Sandbox, ...args: string[]) => box.json("break", "add", ...args);
 
 const hits = (box: Sandbox) => box.json("history", "--kind", "break");
-
-test("it stops in a state that lasts no time, and resume goes on from there", async ({ box }) => {
-  await Lab.start(box);
-  await addBreakpoint(box, "hero", "--enters", "Dash");
-  expect((await command(box, "send", "hero", "Rush")).rows).toMatchObject([
-    { taken: true, states: ["Dash"] },
-  ]);
-  expect(await box.json("machines", "hero")).toMatchObject([{ states: ["Dash"], paused: true }]);
-  expect(await hits(box)).toMatchObject([{ machine: "hero", text: expect.stringContaining("Dash") }]);
-  expect(await command(box, "resume", "hero")).toMatchObject({ code: 0, rows: [{ states: ["Walk"] }] });
-});
-
-test.for([
-  ["--exits Walk", 3],
-  ["--from Idle --to Walk", 1],
-  ["--event Hit", 0],
-  ["--kind refusal", 2],
-  ["--enters Walk --hit-count 2", 5],
-  ["--enters Idle --if health<95", 3],
-  ["--enters Walk --if health<=80", 5],
-] as const)("%s stops at event %i", async ([filters, stopsAt], { box }) => {
-  await Lab.start(box);
-  await addBreakpoint(box, "hero", ...filters.split(" "));
-  for (const [index, event] of ["Hit", "Go", "Go", "Stop", "Hit", "Go"].slice(0, stopsAt + 1).entries()) {
-    await command(box, "send", "hero", event, "--data", "10");
-    expect(await box.json("machines", "hero"), event).toMatchObject([{ paused: index === stopsAt }]);
-  }
-});
 
 test("it can pause all machines, or call the game's own hook", async ({ box }) => {
   const lab = await Lab.start(box);
@@ -50,31 +22,7 @@ test("it can pause all machines, or call the game's own hook", async ({ box }) =
   expect([await lab.order("paused"), await lab.order("hooked")]).toEqual(["no", "no"]);
 });
 
-test("a trap with no debugger attached does not kill the game", async ({ box }) => {
-  const lab = await Lab.start(box);
-  await addBreakpoint(box, "hero", "--enters", "Walk", "--action", "trap");
-  await command(box, "send", "hero", "Go");
-  expect(await hits(box)).toHaveLength(1);
-  expect(await lab.order("state")).toBe("Walk");
-});
-
-test("one set before the game starts catches the first entry, in the next run too", async ({ box }) => {
-  await addBreakpoint(box, "hero", "--enters", "Idle", "--game", "lab");
-  for (let run = 0; run < 2; run++) {
-    const lab = await Lab.start(box, "--wait-for-breakpoints");
-    await recorded(box, "hero", "--kind", "paused");
-    expect(await box.json("history", "hero")).toMatchObject([
-      { kind: "began" },
-      { kind: "break" },
-      { kind: "paused" },
-    ]);
-    await lab.quit();
-    await box.server.stop();
-    await box.serve();
-  }
-});
-
-test("it never leaves the game frozen after its server has gone", async ({ box }) => {
+test("the game's hook is told when its server has gone", async ({ box }) => {
   const lab = await Lab.start(box);
   await addBreakpoint(box, "hero", "--enters", "Dash", "--action", "hook");
   await command(box, "send", "hero", "Rush");

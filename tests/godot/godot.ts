@@ -28,7 +28,12 @@ export function copyProject(box: Sandbox, settings: Settings = {}): string {
   return folder;
 }
 
-export function startGodot(box: Sandbox, folder: string, args: string[], env: NodeJS.ProcessEnv = {}): Process {
+export function startGodot(
+  box: Sandbox,
+  folder: string,
+  args: string[],
+  env: NodeJS.ProcessEnv = {},
+): Process {
   if (!godot) throw new Error("set GODOT to a Godot 4 editor binary");
   return box.start(godot, ["--headless", "--path", folder, ...args], {
     XDG_CONFIG_HOME: join(box.dir, "config"),
@@ -54,5 +59,10 @@ export function runScene(box: Sandbox, scene: string, options: RunOptions = {}):
         `[node name="Main" type="Node"]\nscript = ExtResource("1")\n`,
     );
   }
-  return startGodot(box, folder, [isScript ? "res://main.tscn" : scene, ...(options.args ?? [])], options.env);
+  return startGodot(
+    box,
+    folder,
+    [isScript ? "res://main.tscn" : scene, ...(options.args ?? [])],
+    options.env,
+  );
 }

@@ -193,11 +193,12 @@ func _on_physics_frame() -> void:
 
 
 func _on_breakpoint_hit() -> void:
+	if hold.blocks() or not SsHold.is_possible():
+		return
 	var may_block := _commands.make_way()
-	if hold.pause() and may_block:
-		var was_polling := trace.polling
+	hold.pause()
+	if may_block:
 		_block(false)
-		trace.polling = was_polling
 
 
 # The dashboard watches the machine that is selected, and the one before it for a moment longer.

@@ -113,7 +113,8 @@ func _start(command: Dictionary) -> void:
 			_machines_left = machines.size() - index
 			_give_order(command, SsIncoming.as_integer(machines[index]), by)
 		_machines_left = 0
-	if _current and _is_over():
+	# A resumed game first finishes the change that it was held in, so that the answer has its outcome.
+	if _current and _is_over() and _current.get("verb") != "VERB_RESUME":
 		_conclude()
 	_trace.awaited = not _orders.is_empty()
 	_trace.reconsider()

@@ -86,7 +86,7 @@ static func arguments(handler: Callable, payload: Variant) -> Variant:
 			return "it takes no payload"
 		var type: int = parameters[0].type
 		var argument: Variant = SsCoercion.to_type(payload, type)
-		return "its payload must be of type " + type_string(type) if argument == null else [argument]
+		return "its payload must be " + SsCoercion.in_words(type) if argument == null else [argument]
 	return [] if payload == null else [payload]
 
 

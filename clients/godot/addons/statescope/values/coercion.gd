@@ -4,6 +4,10 @@ const _PARTS := {
 	TYPE_VECTOR2: 2, TYPE_VECTOR2I: 2, TYPE_VECTOR3: 3, TYPE_VECTOR3I: 3, TYPE_VECTOR4: 4, TYPE_VECTOR4I: 4,
 	TYPE_COLOR: 4,
 }
+const _WORDS := {
+	TYPE_BOOL: "true or false", TYPE_INT: "an integer", TYPE_FLOAT: "a number", TYPE_STRING: "text",
+	TYPE_STRING_NAME: "text",
+}
 
 
 ## Null if it does not fit.
@@ -30,6 +34,12 @@ static func parts(value: Variant) -> Array[float]:
 	for index: int in _PARTS.get(typeof(value), 0):
 		all.append(value[index] * 1.0)
 	return all
+
+
+static func in_words(type: int) -> String:
+	if _PARTS.has(type):
+		return "%d numbers, for a %s" % [_PARTS[type], type_string(type)]
+	return _WORDS.get(type, "of type " + type_string(type))
 
 
 static func is_vector(type: int) -> bool:

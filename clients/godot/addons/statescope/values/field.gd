@@ -87,11 +87,11 @@ func accept(given: Variant, current: Variant) -> Variant:
 func expectation(current: Variant) -> String:
 	if choices:
 		return "one of " + ", ".join(PackedStringArray(choices.keys()))
-	var words := "of type " + type_string(type if type != TYPE_NIL else typeof(current))
+	var words := SsCoercion.in_words(type if type != TYPE_NIL else typeof(current))
 	if is_finite(minimum) and is_finite(maximum):
-		return "%s, between %s and %s" % [words, _plain(minimum), _plain(maximum)]
+		return "%s between %s and %s" % [words, _plain(minimum), _plain(maximum)]
 	if is_finite(minimum) or is_finite(maximum):
-		return words + (", at least " + _plain(minimum) if is_finite(minimum) else ", at most " + _plain(maximum))
+		return words + (" of at least " + _plain(minimum) if is_finite(minimum) else " of at most " + _plain(maximum))
 	return words
 
 
