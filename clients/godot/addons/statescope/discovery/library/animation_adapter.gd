@@ -122,7 +122,7 @@ func _add_graph(graph: AnimationNodeStateMachine, parent: int, prefix: String) -
 	for name: String in _names_in(graph):
 		if name in ["Start", "End"]:
 			continue
-		var state := chart.add_state(name, parent, 0, initial == [name])
+		var state := chart.add_state(name, parent, SsChart.SsWire.StateKind.PLAIN, initial == [name])
 		_states[[parent, StringName(name)]] = state
 		if graph.get_node(name) is AnimationNodeStateMachine:
 			_add_graph(graph.get_node(name) as AnimationNodeStateMachine, state, prefix + name + "/")

@@ -13,7 +13,7 @@ static func applies_to(object: Object) -> bool:
 	var outline := SsOutline.of_value(object)
 	return (
 		object is Resource and outline != null and outline.variables.has(_ACTIVE)
-		and ["process_trigger", "activate_state", "deactivate_state"].all(outline.methods.has)
+		and outline.methods.has_all(["process_trigger", "activate_state", "deactivate_state"])
 	)
 
 

@@ -165,4 +165,6 @@ static func accepts(parameter: Dictionary, payload: Variant) -> bool:
 
 
 static func empty(type: int) -> Variant:
-	return type_convert("" if type in [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH] else null, type)
+	if type in [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH]:
+		return type_convert("", type)
+	return type_convert(null, type)
