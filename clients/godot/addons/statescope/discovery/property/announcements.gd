@@ -48,7 +48,7 @@ static func _covers_every_change(names: Array, source: SsSource, candidate: SsCa
 	if _emits(candidate.setter, names, source):
 		return true
 	var changers := candidate.assignments.keys().filter(
-		func(function: String) -> bool: return not SsWords.any(function, ["init", "initialize", "ready", "tree", "start"])
+		func(function: String) -> bool: return not SsWords.any(function, SsWords.SET_UP + ["tree"])
 	)
 	return not changers.is_empty() and changers.all(_emits.bind(names, source))
 

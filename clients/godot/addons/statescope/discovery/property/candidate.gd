@@ -35,7 +35,8 @@ static func all_of(outline: SsOutline) -> Array[SsCandidate]:
 		for variable: Dictionary in outline.variables.values():
 			if variable.type in _TYPES and _is_suggestive(variable):
 				var candidate := SsCandidate.new(outline, variable)
-				(rest if candidate.is_secondary else first).append(candidate)
+				if not candidate._is_reference():
+					(rest if candidate.is_secondary else first).append(candidate)
 		first.append_array(rest)
 		outline.memo.candidates = first
 	return outline.memo.candidates
@@ -85,6 +86,11 @@ func is_copy() -> bool:
 func steers_frames() -> bool:
 	var frames := _source.body("_process") + _source.body("_physics_process")
 	return _source.comparisons(name, frames).size() >= 2
+
+
+# Like `idle_state`, which points at one state for good.
+func _is_reference() -> bool:
+	return info.type == TYPE_OBJECT and not is_named_current and later_values().is_empty()
 
 
 static func _is_suggestive(variable: Dictionary) -> bool:

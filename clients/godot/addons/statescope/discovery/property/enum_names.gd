@@ -18,7 +18,8 @@ static func find(object: Object, candidate: SsCandidate, expressions: PackedStri
 static func _declared(object: Object, outline: SsOutline, candidate: SsCandidate, used: String) -> Dictionary:
 	var type := str(candidate.info.class_name)
 	if type:
-		return _resolve(object, outline, type)
+		var named := _resolve(object, outline, type)
+		return named if named else _loose_constants(outline, used)
 	if candidate.info.hint == PROPERTY_HINT_ENUM:
 		return _from_hint(str(candidate.info.hint_string))
 	for path: String in SsSource.captures("([\\w.]+)\\.\\w+", used):
@@ -95,7 +96,7 @@ static func _from_hint(hint: String) -> Dictionary:
 # A dictionary that the game fills as it starts.
 static func _table(object: Object, outline: SsOutline) -> Dictionary:
 	for name: String in outline.variables:
-		if SsWords.any(name, SsWords.STATE) and _is_enum(outline.read(object, name)):
+		if SsWords.any(name, ["states"]) and _is_enum(outline.read(object, name)):
 			return outline.read(object, name)
 	return {}
 

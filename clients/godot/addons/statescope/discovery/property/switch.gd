@@ -10,9 +10,9 @@ const SsWords := preload("../script/words.gd")
 const _TARGET := ["to", "new", "next", "target", "name", "key", "id", "path", "nuevo", "novo"]
 const _ORIGIN := ["from", "old", "previous", "prev", "source", "current", "caller", "sender"]
 const _PAYLOAD := ["msg", "message", "data", "params", "args", "payload", "context"]
-const _UNFIT := [
-	"init", "initialize", "initialise", "initial", "setup", "start", "ready", "reset", "add", "register",
-	"remove", "unregister", "load", "restore", "pop", "get", "is", "has", "can", "process", "input", "getter",
+const _UNFIT := SsWords.SET_UP + [
+	"reset", "add", "register", "remove", "unregister", "load", "restore", "pop", "get", "is", "has", "can",
+	"process", "input",
 ]
 
 var method: String

@@ -21,6 +21,7 @@ const MACHINE := ["machine", "fsm", "hsm", "sm", "statemachine", "chart", "state
 const CHANGE := [
 	"change", "changed", "transition", "transitioned", "switch", "switched", "goto", "go", "travel",
 ]
+const SET_UP := ["init", "initialize", "initialise", "initial", "setup", "start", "begin", "ready"]
 const ENTER := ["enter", "entered", "activate", "entrar"]
 const EXIT := ["exit", "exited", "leave", "deactivate", "salir", "sair"]
 
