@@ -10,9 +10,9 @@ export function urlIn(flags: string[]): NodeJS.ProcessEnv {
 export class Lab {
   private orders = 0;
 
-  private constructor(
+  constructor(
     readonly process: Process,
-    readonly id: string,
+    readonly id = "",
   ) {}
 
   /** Starts the game, and waits until the server has its machines. */

@@ -48,21 +48,19 @@ export interface RunOptions {
   env?: NodeJS.ProcessEnv;
 }
 
-/** Runs a scene such as `res://demo/demo.tscn`, or a node's script as the only node of one. */
-export function runScene(box: Sandbox, scene: string, options: RunOptions = {}): Process {
-  const folder = copyProject(box, options.settings);
-  const isScript = scene.endsWith(".gd");
-  if (isScript) {
-    writeFileSync(
-      join(folder, "main.tscn"),
-      `[gd_scene format=3]\n[ext_resource type="Script" path="${scene}" id="1"]\n` +
-        `[node name="Main" type="Node"]\nscript = ExtResource("1")\n`,
-    );
-  }
-  return startGodot(
-    box,
-    folder,
-    [isScript ? "res://main.tscn" : scene, ...(options.args ?? [])],
-    options.env,
+/** Writes a scene whose only node has this script, and gives its path. */
+export function sceneOf(folder: string, script: string): string {
+  writeFileSync(
+    join(folder, "main.tscn"),
+    `[gd_scene format=3]\n[ext_resource type="Script" path="${script}" id="1"]\n` +
+      `[node name="Main" type="Node"]\nscript = ExtResource("1")\n`,
   );
+  return "res://main.tscn";
+}
+
+/** Runs a scene such as `res://demo/demo.tscn`, or a node's script as the only node of one. */
+export function runScene(box: Sandbox, path: string, options: RunOptions = {}): Process {
+  const folder = copyProject(box, options.settings);
+  const scene = path.endsWith(".gd") ? sceneOf(folder, path) : path;
+  return startGodot(box, folder, [scene, ...(options.args ?? [])], options.env);
 }

@@ -194,7 +194,9 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		var from := pairs[index]
 		var to := pairs[index + 1]
 		var key := from | to << 14 | event << 28 | edge << 42
-		var known: Variant = key if usual else [key, cause, index > 0, place]
+		var known: Variant = key
+		if not usual:
+			known = [key, cause, index > 0, place]
 		var step: int = _step_ids.get(known, 0)
 		if step == 0:
 			var fields := {

@@ -132,8 +132,8 @@ func _remember(name: String, value: Variant) -> void:
 func _value_of(state: int) -> Variant:
 	var value: Variant = _held.get(chart.paths[state])
 	if value is WeakRef:
-		var reference: WeakRef = value
-		return reference.get_ref()
+		var weak: WeakRef = value
+		return weak.get_ref()
 	return value
 
 
@@ -147,8 +147,8 @@ func _name_of(value: Variant) -> String:
 		return ""
 	var object: Object = value
 	for name: String in _held:
-		var reference: WeakRef = _held[name] if _held[name] is WeakRef else null
-		if reference and reference.get_ref() == object:
+		var weak: WeakRef = _held[name] if _held[name] is WeakRef else null
+		if weak and weak.get_ref() == object:
 			return name
 	var node := object as Node
 	return String(node.name) if node and node.name and "@" not in node.name else type_name(object)

@@ -80,13 +80,16 @@ static func arguments(handler: Callable, payload: Variant) -> Variant:
 			continue
 		var parameters: Array = method.args
 		if payload == null:
-			var is_needed := parameters.size() > len(method.default_args)
-			return "it needs a payload for \"%s\"" % parameters[0].name if is_needed else []
+			if parameters.size() > len(method.default_args):
+				return "it needs a payload for \"%s\"" % parameters[0].name
+			return []
 		if parameters.is_empty():
 			return "it takes no payload"
 		var type: int = parameters[0].type
 		var argument: Variant = SsCoercion.to_type(payload, type)
-		return "its payload must be " + SsCoercion.in_words(type) if argument == null else [argument]
+		if argument == null:
+			return "its payload must be " + SsCoercion.in_words(type)
+		return [argument]
 	return [] if payload == null else [payload]
 
 

@@ -1,0 +1,103 @@
+// What the addon records beyond states: values, lines and errors. Observing changes nothing.
+import { expect } from "vitest";
+import { command, recorded, recordingWhere } from "../e2e/with-sandbox";
+import { lineOf, startWorkshop } from "./lab";
+import { test } from "./with-godot";
+
+test("values are read without getters, and awkward ones stay bounded text", async ({ box }) => {
+  const game = await startWorkshop(box);
+  const nodes = await game.order("nodes");
+  await game.order("aim");
+  await game.order("chase");
+  await expect
+    .poll(() => box.json("machines", "Guard", "--values"))
+    .toMatchObject([
+      {
+        states: ["Chase"],
+        values: {
+          speed: 2.5,
+          sly: 7,
+          target: "Clock",
+          ring: "Array of 1",
+          password: "(hidden)",
+          motto: 'say "\uFFFD"\n\uFFFD 兵 🚦 <b>',
+          "Chase.visits": 1,
+          "Late.Rest.wait_time": 2,
+        },
+      },
+    ]);
+  await game.order("free-clock");
+  await expect.poll(() => box.json("machines", "Guard", "--values")).toMatchObject([{ values: { target: "(freed)" } }]);
+  expect(await game.order("getter-runs")).toBe("0");
+  expect(Number(await game.order("nodes"))).toBe(Number(nodes) - 1);
+  await game.quit();
+  expect(await game.process.result).toMatchObject({ code: 0, stderr: "" });
+});
+
+test("a signalled transition has the line that asked for it, and a polled one has none", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("chase");
+  await game.order("tock");
+  expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([
+    { cause: "code", file: "res://games/workshop/workshop.gd", line: lineOf("workshop/workshop.gd", "\t_guard.go(") },
+  ]);
+  expect(await recorded(box, "Clock", "--kind", "transition")).toMatchObject([{ to: "Tock", file: "" }]);
+});
+
+test("one line makes a polled machine exact", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("flicker");
+  expect(await recorded(box, "lamp", "--kind", "transition")).toMatchObject([
+    { to: "DIM", line: lineOf("workshop/workshop.gd", "Glow.DIM") },
+    { to: "OFF" },
+  ]);
+  const { body } = await box.api("machines");
+  const polled = body.machines.filter((row) => row.supports.polled).map((row) => row.name);
+  expect(polled).toEqual(["Clock"]);
+});
+
+test("a change made on another thread is recorded from the main one", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("chase-on-thread");
+  expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([{ to: "Chase", file: "" }]);
+  expect(await recorded(box, "lamp", "--kind", "transition")).toMatchObject([{ to: "BRIGHT" }]);
+});
+
+test("a machine ends when it is freed, not when it leaves the tree, and is not kept alive", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("move-guard");
+  await game.order("free-clock");
+  expect(await game.order("drop-lamp")).toBe("true");
+  for (const name of ["Clock", "lamp"]) await recorded(box, name, "--kind", "ended");
+  expect(await box.json("history", "Guard")).toMatchObject([{ kind: "began" }]);
+});
+
+test("a script error is on the timeline with its line, and its repeats are counted", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("fail 500");
+  const place = { file: "res://games/workshop/post.gd", line: lineOf("workshop/post.gd", "nobody.queue_free") };
+  await expect
+    .poll(() => box.json("history", "--kind", "bookmark"))
+    .toMatchObject([
+      { ...place, text: expect.stringMatching(/^Script error: .*queue_free/) },
+      { ...place, text: expect.stringMatching(/499 more times$/) },
+    ]);
+});
+
+test("a game that is killed at an error, as by the editor's Stop, has recorded up to that error", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await command(box, "force", "Guard", "Late");
+  game.process.write("fail-and-hang\n");
+  await expect.poll(() => box.json("history", "--kind", "bookmark")).toHaveLength(1);
+  await game.process.stop("SIGKILL");
+  expect(await recordingWhere(box, (recording) => !recording.live)).toMatchObject({ dropped: 0 });
+  expect(await box.json("machines", "Guard")).toMatchObject([{ states: ["Chase"] }]);
+});
+
+test("a wrong call of watch() is a warning that names the cause", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("watch-wrongly");
+  await game.quit();
+  expect(game.process.stderr).toMatch(/no property "phaze"[\s\S]*"stats" .* is none of/);
+  expect(await box.json("history", "Clock")).toMatchObject([{ kind: "began" }]);
+});
