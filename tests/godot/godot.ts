@@ -11,6 +11,9 @@ export const godot = process.env.GODOT
       .map((folder) => join(folder, "godot"))
       .find(existsSync);
 
+/** The Godot processes of the test that is running. */
+export const started: Process[] = [];
+
 /** Project settings by their full names, such as `statescope/screen/labels`. */
 export type Settings = Record<string, string | number | boolean>;
 
@@ -35,10 +38,12 @@ export function startGodot(
   env: NodeJS.ProcessEnv = {},
 ): Process {
   if (!godot) throw new Error("set GODOT to a Godot 4 editor binary");
-  return box.start(godot, ["--headless", "--path", folder, ...args], {
+  const game = box.start(godot, ["--headless", "--path", folder, ...args], {
     XDG_CONFIG_HOME: join(box.dir, "config"),
     ...env,
   });
+  started.push(game);
+  return game;
 }
 
 export interface RunOptions {
