@@ -176,7 +176,7 @@ func _hello() -> Dictionary:
 		protocol = 1, recording = recording, game = SsWire.text(game if game else "Godot"),
 		build = SsWire.text(str(ProjectSettings.get_setting("application/config/version", ""))),
 		tags = {engine = "Godot " + str(Engine.get_version_info().string), platform = OS.get_name()},
-		token = SsWire.text(_settings.text("server/token")), key = Crypto.new().generate_random_bytes(16).hex_encode(),
+		token = SsWire.text(_settings.text("server/token")),
 		maxMessage = SsSocket.MAX_INCOMING_BYTES,
 		allowControl = _settings.allows_control, started = int(Time.get_unix_time_from_system() * 1e6),
 	}
