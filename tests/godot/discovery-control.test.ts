@@ -50,14 +50,16 @@ test("validates before it calls the game", async ({ box }) => {
   // A data node, a folder, and an id that would crash the game.
   for (const state of ["Tuning", "Combat"]) expect(await refusal("force", "Guard", state)).toContain(state);
   expect(await refusal("force", "Hero", "Move/Crawl")).toContain("Crawl");
-  expect(await refusal("force", "Guard", "Chase", "--data", "3")).toContain("Dictionary");
-  expect(await refusal("force", "Hero", "Walk", "--data", "3")).toContain("takes no payload");
+  const force = async (machine: string, state: string, data: string) =>
+    (await box.api("force", { machine, state, data })).body.results[0];
+  expect((await force("Guard", "Chase", "3")).message).toContain("Dictionary");
+  expect((await force("Hero", "Walk", "3")).message).toContain("takes no payload");
   expect(await refusal("send", "Dancer.AnimationTree", "travel", "--data", '"Nowhere"')).toContain("top-level state");
   await zoo.order("freeze");
   expect(await refusal("send", "Knight", "wake")).toContain("frozen");
   expect(zoo.process.stderr).toBe("");
 
-  expect(await box.json("force", "Guard", "Chase", "--data", '{"target": "thief"}')).toMatchObject([{ taken: true }]);
+  expect(await force("Guard", "Chase", '{"target": "thief"}')).toMatchObject({ taken: true });
   expect(await ask(zoo, "traces")).toMatchObject({ target: "thief" });
 });
 

@@ -119,8 +119,9 @@ func poll_soon() -> void:
 
 
 ## The file and line that a report would get now, for one that can only be made later.
-func site() -> Array:
-	return _site()
+## [param is_request] says that the code which emitted the signal is what asked for the change.
+func site(is_request := false) -> Array:
+	return _site(is_request)
 
 
 func leaves() -> PackedInt32Array:
@@ -223,11 +224,11 @@ func _unchanged(fields: Dictionary, event: int) -> void:
 	_written(PackedInt32Array([note(fields, _command_detail() if is_commanded else {})]), is_commanded)
 
 
-func _site() -> Array:
+func _site(is_request := false) -> Array:
 	if given_site:
 		return given_site
 	if _trace.with_lines and not _trace.polling and _trace.by.is_empty():
-		return SsCallSite.find(plumbing)
+		return SsCallSite.find(plumbing, is_request)
 	return []
 
 

@@ -92,9 +92,11 @@ static func _is_component(node: Node) -> bool:
 	if node is AnimationTree:
 		return true
 	var own := String(node.name) if has_real_name(node) else kind_of(node)
+	var is_named := SsWords.any(own, SsWords.STATE + SsWords.MACHINE + ["ai", "brain"])
 	if node is CanvasItem or node.is_class("Node3D"):
-		return SsWords.is_generic(own) or (SsWords.any(own, SsWords.STATE) and SsWords.any(own, SsWords.MACHINE))
-	return SsWords.any(own, SsWords.STATE + SsWords.MACHINE + ["ai", "brain"])
+		# A "SlotMachine" is a thing in the game, and a "StateMachine" is not.
+		return is_named and (SsWords.is_generic(own) or "StateMachine" in own.to_pascal_case())
+	return is_named
 
 
 static func _forget_freed() -> void:

@@ -6,14 +6,14 @@ const ADDON := "res://addons/statescope/"
 
 
 ## The file and line, or nothing where Godot keeps no call stack.
-static func find(plumbing: PackedStringArray) -> Array:
+static func find(plumbing: PackedStringArray, is_request := false) -> Array:
 	var fallback := []
 	for frame: Dictionary in get_stack():
 		var source: String = frame.source
 		if source.begins_with(ADDON):
 			continue
-		# The first of the game's frames emits the signal, whoever asked.
-		var is_emitter := fallback.is_empty()
+		# The first of the game's frames emits the signal, whoever asked, unless it is the request itself.
+		var is_emitter := fallback.is_empty() and not is_request
 		if not is_emitter and not _is_plumbing(source, plumbing):
 			return [source, frame.line]
 		fallback = [source, frame.line]

@@ -12,6 +12,9 @@ var _states := {}
 # Parameters by the names of their conditions.
 var _conditions := {}
 var _is_forcing := false
+# The nested machine that has been entered and has not started yet, and the frame and tick of that.
+var _entering := 0
+var _entered_at := Vector2i.ZERO
 
 
 static func applies_to(object: Object) -> bool:
@@ -67,6 +70,8 @@ func leaves() -> PackedInt32Array:
 		if playback.get_current_node() == &"Start" and machine.leaf == 0:
 			return PackedInt32Array()
 		state = _state_in(state, playback.get_current_node())
+		if _playbacks.has(state) and _is_about_to_start(state):
+			return machine.leaves()
 	return PackedInt32Array([state] if state else [])
 
 
@@ -90,6 +95,7 @@ func check_force(state: int, payload: Variant) -> String:
 func force(state: int, _payload: Variant) -> void:
 	_is_forcing = true
 	_start(state)
+	machine.sync(leaves())
 	_is_forcing = false
 
 
@@ -144,11 +150,30 @@ func _state_in(parent: int, name: StringName) -> int:
 	return _states[key]
 
 
-# A nested machine still shows its last state until it has started, so only a leaf's signal counts.
+# A nested machine still shows its last state for one step of the tree.
+func _is_about_to_start(state: int) -> bool:
+	if machine.leaf == 0 or chart.within(machine.leaf, state) or _is_forcing:
+		return false
+	var now := Vector2i(Engine.get_process_frames(), Engine.get_physics_frames())
+	if _entering != state:
+		_entering = state
+		_entered_at = now
+	return now.x < _entered_at.x + 2 or now.y < _entered_at.y + 2
+
+
 func _on_started(name: StringName, parent: int) -> void:
 	var state: int = _states.get([parent, name], 0)
-	if state and name != &"Start" and state != machine.leaf and not _is_forcing and state in leaves():
-		machine.go(state)
+	if state and name != &"Start" and state != machine.leaf and not _playbacks.has(state) and _is_running(parent):
+		_entering = 0
+		if not _is_forcing:
+			machine.go(state)
+
+
+func _is_running(state: int) -> bool:
+	if state == 0:
+		return true
+	var parent := chart.parents[state]
+	return _is_running(parent) and _states.get([parent, _playback(parent).get_current_node()]) == state
 
 
 func _start(state: int) -> void:
@@ -159,9 +184,11 @@ func _start(state: int) -> void:
 	_step()
 
 
-# A playback only notes a request. A step of no length carries it out, so that it can be read back.
+# A playback only notes a request. A step of no length carries it out, so that it can be read back,
+# and another starts a nested machine.
 func _step() -> void:
-	(subject() as AnimationTree).advance(0)
+	for _level: int in mini(_playbacks.size(), 2):
+		(subject() as AnimationTree).advance(0)
 
 
 func _check_active() -> String:

@@ -194,12 +194,12 @@ func _on_request(
 			break
 	# The machine's own signal may have told this change already.
 	if not (to == machine.leaf and _trail.hints.is_empty() and _is_stirred):
-		_hint(asker, to)
+		_hint(asker, to, true)
 
 
-func _hint(from: int, to: int) -> void:
+func _hint(from: int, to: int, is_request := false) -> void:
 	_is_stirred = true
-	_trail.add(from, to, machine.site())
+	_trail.add(from, to, machine.site(is_request))
 	_settle(false)
 
 
