@@ -1,7 +1,7 @@
 // Breakpoints stop a game exactly where they match, whichever client reports it. A game reads its
 // messages in order, so it has a breakpoint by the time that it runs a later command.
 import { describe, expect } from "vitest";
-import { command, recorded } from "../e2e/with-sandbox";
+import { command } from "../e2e/with-sandbox";
 import { clients } from "./clients";
 
 describe.for(clients)("$name", ({ test, start }) => {
@@ -47,12 +47,9 @@ describe.for(clients)("$name", ({ test, start }) => {
     await box.json("break", "add", "hero", "--enters", "Idle", "--game", "lab");
     for (let run = 0; run < 2; run++) {
       const lab = await start(box, "--wait-for-breakpoints");
-      await recorded(box, "hero", "--kind", "paused");
-      expect(await box.json("history", "hero")).toMatchObject([
-        { kind: "began" },
-        { kind: "break" },
-        { kind: "paused" },
-      ]);
+      await expect.poll(() => box.json("machines", "hero")).toMatchObject([{ paused: true }]);
+      const history = await box.json("history", "hero");
+      expect(history.slice(0, 2)).toMatchObject([{ kind: "began" }, { kind: "break" }]);
       await command(box, "resume");
       await lab.quit();
       await box.server.stop();

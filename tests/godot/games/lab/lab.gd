@@ -32,6 +32,10 @@ func order_walk() -> void:
 	_hero.enter("Walk")
 
 
+func order_alert() -> void:
+	_sentries[1].deliver("Alarm")
+
+
 func order_drain() -> void:
 	_hero.health = 1
 
