@@ -27,7 +27,7 @@ export function Analysis() {
             className="tab"
             key={name}
             aria-current={name === part}
-            onClick={() => changeView({ analysis: name })}
+            onClick={() => changeView({ analysis: name === part && !inRecording ? undefined : name })}
           >
             {label}
           </button>

@@ -8,6 +8,8 @@ const RETRY_MS = 1000;
 export class Follower<M extends Method> {
   private cancel = () => {};
   private awaitingFirst = false;
+  /** An answer has come since the last frame. */
+  private undrawn = false;
   private next?: () => void;
   private grace?: ReturnType<typeof setTimeout>;
 
@@ -51,8 +53,18 @@ export class Follower<M extends Method> {
     });
   }
 
-  /** Waits for a frame too, so a slow page skips ahead and a hidden one asks nothing. */
+  /**
+   * Waits for a frame too, so a slow page skips ahead and a hidden one asks nothing. With no rest it
+   * stays one answer ahead, or what came just after the question would be drawn a frame late.
+   */
   private rest(ms: number, then: () => void) {
+    if (ms === 0 && !this.undrawn) {
+      this.undrawn = true;
+      requestAnimationFrame(() => {
+        this.undrawn = false;
+      });
+      return then();
+    }
     let frame = 0;
     const onFrame = () => {
       frame = requestAnimationFrame(then);

@@ -102,7 +102,7 @@ export function Drawing({ diagram, layout, chart, active, pickBox, pickArrow }: 
       {boxes(false)}
       {diagram.boxes.map(({ id, parent, open, label }) => {
         const rect = open && parent === ANY && stateOf(id) && layout.boxes.get(id);
-        return rect && <Landmark key={id} rect={rect} text={label} />;
+        return rect && <Landmark key={id} rect={rect} text={label} active={active?.has(id)} />;
       })}
     </>
   );

@@ -101,11 +101,11 @@ export const BoxShape = memo(({ box, rect, active, region, breaks, machines, sha
 });
 
 /** An outermost state's name, as large as its box allows, for when the rest is too small to read. */
-export const Landmark = memo(({ rect, text }: { rect: Rect; text: string }) => (
+export const Landmark = memo(({ rect, text, active }: { rect: Rect; text: string; active?: boolean }) => (
   <text
-    className="landmark"
+    className={active ? "landmark active" : "landmark"}
     {...centre(rect)}
-    fontSize={Math.min(rect.height / 4, (1.4 * rect.width) / text.length)}
+    fontSize={Math.min(rect.height / 5, (1.4 * rect.width) / text.length)}
   >
     {text}
   </text>

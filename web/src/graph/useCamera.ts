@@ -8,8 +8,8 @@ const MARGIN = 16;
 const READABLE = 0.48;
 /** The scale for a chart that cannot be read whole. */
 const CLOSE_UP = 0.8;
-/** Below this scale, only the outermost states are named, in large letters. */
-const FAR = 0.3;
+/** Below this scale, the outermost states are named in large letters. */
+const FAR = 0.4;
 const SETTLE_MS = 200;
 const LARGEST_FIT = 1.35;
 const SCALES = { least: 0.03, most: 4 };
