@@ -53,6 +53,9 @@ Exit check(const Options& options);
 // record.cpp
 Exit record(const Options& options);
 
+// recover.cpp
+Exit recover(const Options& options);
+
 // exporting.cpp
 Exit export_recording(const Options& options);
 Exit clip(const Options& options);

@@ -8,6 +8,7 @@
 #include "clients/cli/shelf.hpp"
 #include "clients/cli/terminal.hpp"
 #include "server/api/serve.hpp"
+#include "trace/leftovers.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -17,12 +18,13 @@ using namespace std::chrono_literals;
 
 int run_with_server(const std::vector<std::string>& program, const fs::path& data) {
   api::log_to_stderr(true);
-  const api::Server server({.port = 0, .data = data});
+  const api::Server server({.port = 0, .data = data, .spools = trace::spool_folder()});
   const int code = run_child(program, "STATESCOPE_URL=" + server.url());
   // What a game sent just before it crashed may still be on its way.
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (server.has_live_game() && std::chrono::steady_clock::now() < deadline)
     std::this_thread::sleep_for(5ms);
+  server.collect_spools();
   return code;
 }
 

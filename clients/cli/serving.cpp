@@ -2,11 +2,13 @@
 #include "clients/cli/commands.hpp"
 #include "clients/cli/http.hpp"
 #include "clients/cli/openapi.hpp"
+#include "clients/cli/readable.hpp"
 #include "clients/cli/source.hpp"
 #include "clients/cli/terminal.hpp"
 #include "server/api/serve.hpp"
 #include "server/export/json_object.hpp"
 #include "server/store/view.hpp"
+#include "trace/leftovers.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -24,16 +26,18 @@ Exit serve(const Options& options) {
   api::ServeOptions serving = serve_options(options);
   serving.data =
       options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
+  serving.spools = trace::spool_folder();
   api::serve(serving);
   return Exit::yes;
 }
 
 Exit open_recording(const Options& options) {
   // A bad file is refused before it is sent anywhere.
-  static_cast<void>(store::open_file(options.subject));
+  const std::filesystem::path file = readable(options.subject);
+  static_cast<void>(store::open_file(file));
   if (!options.port) {
     try {
-      const pb::RecordingInfo info = upload(options.subject);
+      const pb::RecordingInfo info = upload(file);
       const std::string url = server_url() + "/#recording=" + info.id();
       print(options.json ? exports::JsonObject().text("id", info.id()).text("url", url).str() + '\n'
                          : "Statescope shows it at " + url + '\n');
@@ -45,7 +49,7 @@ Exit open_recording(const Options& options) {
   }
   api::ServeOptions serving = serve_options(options);
   serving.port = options.port.value_or(0);
-  serving.files = {options.subject};
+  serving.files = {file};
   api::serve(serving);
   return Exit::yes;
 }

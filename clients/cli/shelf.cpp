@@ -4,6 +4,7 @@
 #include <filesystem>
 
 #include "clients/cli/failure.hpp"
+#include "clients/cli/readable.hpp"
 #include "clients/cli/source.hpp"
 #include "model/names.hpp"
 #include "server/analysis/answer.hpp"
@@ -54,7 +55,7 @@ pb::Reply Shelf::call(const pb::Request& request) const {
     throw Failure("files and the server's recordings cannot be read together; give the server " +
                   in_quotes(files_.begin()->first) + " with `statescope open`, and use its id");
   }
-  const auto open = [&](const std::string& id) { return store::open_file(files_.at(id)); };
+  const auto open = [&](const std::string& id) { return store::open_file(readable(files_.at(id))); };
   const auto list = [&] {
     std::vector<pb::RecordingInfo> all;
     for (const auto& [id, path] : files_) all.emplace_back(open(id).info()).set_id(id);

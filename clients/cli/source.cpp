@@ -4,6 +4,7 @@
 
 #include "clients/cli/failure.hpp"
 #include "clients/cli/http.hpp"
+#include "clients/cli/readable.hpp"
 #include "model/names.hpp"
 #include "server/api/methods.hpp"
 #include "server/control/arguments.hpp"
@@ -57,7 +58,7 @@ bool names_file(const std::string& recording) {
 }
 
 Source::Source(std::string recording) : recording_(std::move(recording)) {
-  if (names_file(recording_)) file_ = std::make_unique<store::View>(store::open_file(recording_));
+  if (names_file(recording_)) file_ = std::make_unique<store::View>(store::open_file(readable(recording_)));
 }
 
 Source::~Source() = default;

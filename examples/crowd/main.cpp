@@ -21,6 +21,8 @@ struct Options {
   std::string truth;
   bool clock_each = false;
   bool report = false;
+  bool crash = false;
+  std::size_t buffer = ss::ScopeOptions().buffer_bytes;
 };
 
 struct Enemy {
@@ -80,6 +82,7 @@ int play(const Options& options) {
   // At a game's pace nothing waits for the server but the last flush.
   ss::Scope scope({.game = "crowd",
                    .allow_control = true,
+                   .buffer_bytes = options.buffer,
                    .wait_when_full = settings.rate == 0 ? 30s : 0s,
                    .flush_timeout = 30s,
                    .wall_time_per_record = options.clock_each});
@@ -107,6 +110,10 @@ int play(const Options& options) {
     return stopped == 0;
   });
 
+  if (options.crash) {
+    if (truth && !truth->written()) return 2;
+    std::raise(SIGKILL);
+  }
   // The recording ends with the crowd still standing.
   if (!scope.shutdown())
     std::cerr << "crowd: no server took the whole recording; start one with: statescope serve\n";
@@ -131,6 +138,8 @@ int main(int argc, char** argv) {
          },
          "Give one machine this fault, and print its name")
       ->check(CLI::IsMember({"stuck", "flapping"}));
+  app.add_flag("--crash", options.crash, "Be killed right after the last transition");
+  app.add_option("--buffer", options.buffer, "Bytes for the records that the server has yet to acknowledge");
   app.add_flag("--clock-each", options.clock_each, "Give each record its own wall time");
   app.add_flag("--report", options.report, "Print the run's times as JSON");
   try {

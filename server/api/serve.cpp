@@ -15,6 +15,7 @@
 #include "server/api/threads.hpp"
 #include "server/api/viewer.hpp"
 #include "server/control/session.hpp"
+#include "server/ingest/spool_watch.hpp"
 
 namespace statescope::api {
 namespace {
@@ -109,6 +110,7 @@ struct Server::Parts {
   tcp::endpoint endpoint;
   asio::steady_timer retry{io};
   control::Hub hub;
+  ingest::SpoolWatch spools{hub.library, options.spools, endpoint.address().to_string(), endpoint.port()};
   std::stop_source closing;
   Site site{[this](Exchange& exchange) { route(hub, options, exchange); }, respond_with_error,
             [this](std::string_view path) { return receiver_for(path); }, closing.get_token()};
@@ -133,6 +135,8 @@ std::string Server::url() const {
 bool Server::has_live_game() const {
   return std::ranges::any_of(parts_->hub.library.list(), &pb::RecordingInfo::live);
 }
+
+void Server::collect_spools() const { parts_->spools.collect(); }
 
 void log_to_stderr(bool only_warnings) {
   spdlog::set_default_logger(spdlog::stderr_color_mt("statescope"));

@@ -22,6 +22,8 @@ struct ServeOptions {
   std::filesystem::path data;
   // Recordings from elsewhere, which are shown and never changed.
   std::vector<std::filesystem::path> files;
+  // Where to collect the spools of dead games, if anywhere.
+  std::filesystem::path spools;
   std::span<const Asset> dashboard;
   // Served at /api/v1/openapi.json, unless it is empty.
   std::string openapi;
@@ -40,6 +42,8 @@ class Server {
   // Such as "http://127.0.0.1:7867".
   [[nodiscard]] std::string url() const;
   [[nodiscard]] bool has_live_game() const;
+  // Does now what it does every second.
+  void collect_spools() const;
 
  private:
   struct Parts;

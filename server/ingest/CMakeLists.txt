@@ -1,8 +1,8 @@
 statescope_library(statescope_json SOURCES json.cpp PUBLIC statescope_proto PRIVATE statescope_model)
 
-statescope_library(statescope_ingest SOURCES builder.cpp machine_ids.cpp reports.cpp PUBLIC statescope_store)
+statescope_library(statescope_ingest SOURCES builder.cpp machine_ids.cpp recovery.cpp reports.cpp PUBLIC statescope_store statescope_trace)
 
 # The data folder, which only a running server needs.
-statescope_library(statescope_library SOURCES folder.cpp library.cpp
+statescope_library(statescope_library SOURCES folder.cpp library.cpp spool_watch.cpp
   PUBLIC statescope_ingest Threads::Threads
   PRIVATE SQLite::SQLite3 spdlog::spdlog)

@@ -156,7 +156,7 @@ void Builder::take_goodbye(const pb::Goodbye& goodbye) {
     throw Malformed("Goodbye is after " + std::to_string(goodbye.position()) + " records, but only " +
                     std::to_string(next) + " have arrived");
   }
-  writer_.mark_clean_end();
+  if (!goodbye.abrupt()) writer_.mark_clean_end();
 }
 
 void Builder::expect_no_reports() const {

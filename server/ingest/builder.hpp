@@ -44,7 +44,7 @@ class Builder {
 
   void add_note(const store::Note& note);
   void commit() { writer_.commit(); }
-  // Leaves a single file. The recording ends as "clean" after a Goodbye, and else as "abrupt".
+  // Leaves a single file. The recording ends as "clean" after its game's Goodbye, and else as "abrupt".
   void close() { writer_.close(); }
 
   [[nodiscard]] store::View view() const;

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "model/names.hpp"
+#include "server/ingest/recovery.hpp"
 #include "server/store/file_check.hpp"
 #include "server/store/recording.hpp"
 
@@ -172,6 +173,11 @@ Library::Removed Library::remove(std::string_view id) {
 }
 
 pb::RecordingInfo Library::adopt(const Draft& upload) {
+  if (is_stream(upload.path())) {
+    const Draft built(folder().path());
+    build_from_stream(upload.path(), "the uploaded file", built.path());
+    return adopt(built);
+  }
   const auto [nonce, info, notes] = [&] {
     const auto sent = Recording::open(upload.path(), Access::read, "the uploaded file");
     return std::tuple(sent->nonce(), sent->info(), sent->view().notes().size());

@@ -30,6 +30,8 @@ export class Sandbox {
   readonly dir = mkdtempSync(join(tmpdir(), "statescope-test-"));
   /** The server's data folder. */
   readonly data = join(this.dir, "recordings");
+  /** Where games keep their spools, and the server looks for them. */
+  readonly spools = join(this.dir, "spools");
   /** Such as `http://127.0.0.1:41234`. It stays the same when the server restarts. */
   url = "";
   server!: Process;
@@ -68,6 +70,7 @@ export class Sandbox {
         ...process.env,
         STATESCOPE_URL: this.url,
         STATESCOPE_TOKEN: undefined,
+        STATESCOPE_SPOOL: this.spools,
         XDG_CACHE_HOME: join(this.dir, "cache"),
         XDG_DATA_HOME: join(this.dir, "data"),
         ...env,

@@ -88,7 +88,7 @@ void Recorder::read() {
     const trace::Shipment shipment = hub().trace().from(machines_.position);
     if (!shipment.snapshot.empty()) throw std::runtime_error("the recorder's buffer overflowed");
     for (const auto& batch : shipment.batches) {
-      model::decode_batch(*batch, records);
+      model::decode_batch(batch, records);
       machines_.check(catalog(), records);
       machines_.apply(catalog_, records, 0, records.size(), [&](std::uint32_t index, Micros) {
         const Row& added = rows_.emplace_back(row(records, index));

@@ -57,7 +57,7 @@ class Ring {
         dropped += snapshot.machines().position - seen.position;
         seen = snapshot.machines();
       }
-      for (const auto& batch : shipment.batches) take(*batch);
+      for (const auto& batch : shipment.batches) take(batch);
       trace.acknowledge(seen.position);
     }
   }

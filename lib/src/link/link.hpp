@@ -1,96 +1,38 @@
-// The sender thread: connects, resumes, ships batches and brings commands.
+// The thread that takes a scope's records away: to a server, or to a file.
 #pragma once
 
-#include <atomic>
 #include <chrono>
-#include <condition_variable>
-#include <deque>
 #include <memory>
-#include <mutex>
-#include <optional>
 #include <string>
-#include <thread>
+#include <utility>
 
-#include "link/messages.hpp"
-#include "link/socket.hpp"
 #include "report/hub.hpp"
 
 namespace statescope::detail {
 
-class Link final : link::Socket::Listener {
+class Link {
  public:
-  // Starts the thread. The hub must outlive `finish`.
-  Link(Hub& hub, link::Address address, std::string_view recording);
-  ~Link();
+  virtual ~Link() = default;
 
-  [[nodiscard]] bool connected() const noexcept { return connected_.load(); }
+  [[nodiscard]] virtual bool connected() const noexcept = 0;
   // Returns when the server has said Welcome, it turns out not to be there, or the time is up.
-  void wait_for_welcome(std::chrono::milliseconds limit);
+  virtual void wait_for_welcome(std::chrono::milliseconds limit) = 0;
+  // Sends the rest within the scope's time limits, and ends the thread. True if all of it was taken.
+  virtual bool finish() = 0;
 
-  // Sends the rest within the scope's time limits, and ends the thread. True if the server took it all.
-  bool finish();
+ protected:
+  // Nearly all of the cost at a game's pace is by the batch.
+  static constexpr Micros batch_interval = std::chrono::milliseconds(30);
+  // How often the receiver hears that time passes, when no record says so.
+  static constexpr Micros heartbeat_interval = std::chrono::milliseconds(100);
 
- private:
-  enum class Phase : std::uint8_t { waiting, connecting, greeting, streaming };
-  struct Outgoing {
-    link::Envelope field{};
-    std::shared_ptr<const std::string> body;
-  };
-  // An outcome, and the position up to which batches must go first.
-  struct Reply {
-    model::Position after = 0;
-    std::string message;
-  };
-
-  void on_open() override;
-  void on_message(std::string_view message) override;
-  void on_written() override;
-  void on_closed(std::string_view why, bool refused) override;
-  void on_wake() override;
-
-  void end_first_attempt();
-  void take(link::ServerMessage message);
-  void collect();
-  void fill_queue();
-  void send_next();
-  void queue(link::Envelope field, std::string body);
-  void start_finishing(Micros now);
-
-  Hub& hub_;
-  const link::Address address_;
-  const std::string hello_;
-  link::Socket socket_{*this};
-
-  std::mutex mutex_;
-  std::condition_variable welcomed_;
-  bool first_attempt_over_ = false;
-  std::atomic<bool> connected_{false};
-  std::atomic<bool> finish_asked_{false};
-  bool finished_whole_ = false;
-
-  // The rest belongs to the thread. Times are on the steady clock.
-  Phase phase_ = Phase::waiting;
-  // When to connect or, while connecting, when to give up.
-  Micros next_attempt_{};
-  Micros backoff_{};
-  std::string last_complaint_;
-  std::optional<Micros> finish_by_;
-
-  trace::Trace::Progress collected_;
-  std::deque<Reply> replies_;
-
-  // Of the current connection.
-  std::deque<Outgoing> queue_;
-  // The envelope of the message being written, if one is.
-  std::string head_;
-  std::size_t definitions_sent_ = 0;
-  model::Position sent_ = 0;
-  model::Position acknowledged_ = 0;
-  Micros time_told_{};
-  Micros last_sent_{};
-  bool said_goodbye_ = false;
-
-  std::thread thread_;
+  // The spool runs out of room under locks, where the game's log cannot be called.
+  static void tell_of_spool(Hub& hub);
 };
+
+// Makes a scope's hub with its spool, and the link that its URL asks for, which the hub must outlive. With
+// no link, nothing is recorded, and the log has said why.
+[[nodiscard]] std::pair<std::shared_ptr<Hub>, std::shared_ptr<Link>> start(ScopeOptions options,
+                                                                           const std::string& recording);
 
 }  // namespace statescope::detail

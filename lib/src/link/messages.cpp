@@ -1,9 +1,8 @@
 #include "link/messages.hpp"
 
-#include <random>
-
 #include "model/detail.hpp"
 #include "model/names.hpp"
+#include "model/stream.hpp"
 #include "model/wire.hpp"
 
 namespace statescope::link {
@@ -52,28 +51,26 @@ detail::RemoteCommand read_command(std::string_view message) {
 
 }  // namespace
 
-std::string envelope(Envelope field, std::size_t size, Micros clock) {
-  std::string head;
-  wire::Writer(head).add_uint64(15, clock.count());
-  protozero::add_varint_to_buffer(&head,
-                                  protozero::tag_and_type(field, protozero::pbf_wire_type::length_delimited));
-  protozero::add_varint_to_buffer(&head, size);
-  return head;
-}
-
 std::string encode_hello(const ScopeOptions& options, std::string_view recording, Micros started) {
   std::string message;
   wire::Writer out(message);
   wire::put_fields(out, model::protocol_version, recording, repaired(options.game), repaired(options.build));
   for (const auto& [key, value] : options.tags) wire::put_nested(out, 5, repaired(key), repaired(value));
-  wire::put(out, 6, repaired(options.token));
   wire::put(out, 8, options.allow_control);
   wire::put(out, 9, started);
-  std::random_device random;
-  std::string key;
-  for (int part = 0; part < 4; ++part) key += std::to_string(random()) + '-';
-  wire::put(out, 10, key);
   return message;
+}
+
+std::string with_key(std::string hello) {
+  wire::Writer out(hello);
+  wire::put(out, 10, model::random_hex(32));
+  return hello;
+}
+
+std::string with_token(std::string hello, std::string_view token) {
+  wire::Writer out(hello);
+  wire::put(out, 6, repaired(token));
+  return hello;
 }
 
 std::vector<std::string> encode_outcome(const detail::Answer& answer) {
@@ -90,12 +87,6 @@ std::vector<std::string> encode_outcome(const detail::Answer& answer) {
     wire::Writer(parts.back()).add_message(2, entry);
   }
   return parts;
-}
-
-std::string encode_goodbye(model::Position position) {
-  std::string message;
-  wire::Writer(message).add_uint64(1, position);
-  return message;
 }
 
 ServerMessage read_server_message(std::string_view message) {

@@ -13,23 +13,13 @@
 
 namespace statescope::link {
 
-// The fields of GameMessage.
-enum class Envelope : std::uint32_t {
-  hello = 1,
-  catalog = 2,
-  batch = 3,
-  snapshot = 4,
-  outcome = 6,
-  goodbye = 7
-};
-
-// The bytes that make a GameMessage of the `size` that follow them.
-[[nodiscard]] std::string envelope(Envelope field, std::size_t size, Micros clock);
-
+// With no secret, so that it can go into a file that is passed around.
 [[nodiscard]] std::string encode_hello(const ScopeOptions& options, std::string_view recording,
                                        Micros started);
+// A random one, which only this run and its spool know.
+[[nodiscard]] std::string with_key(std::string hello);
+[[nodiscard]] std::string with_token(std::string hello, std::string_view token);
 [[nodiscard]] std::vector<std::string> encode_outcome(const detail::Answer& answer);
-[[nodiscard]] std::string encode_goodbye(model::Position position);
 
 struct Welcome {
   model::Position position = 0;

@@ -22,6 +22,9 @@ class ThreadExitHook {
   bool valid_ = false;
 };
 
+// Has `in_child` called after each fork, in the child, while the library is loaded.
+void on_fork(void (*in_child)());
+
 // The cheapest steady counter there is. Its rate is constant, and unknown.
 [[nodiscard]] std::uint64_t cycles() noexcept;
 

@@ -24,6 +24,8 @@ void ThreadExitHook::watch_this_thread() {
   if (valid_) pthread_setspecific(key_, this);
 }
 
+void on_fork(void (*in_child)()) { pthread_atfork(nullptr, nullptr, in_child); }
+
 std::uint64_t cycles() noexcept {
 #ifdef __x86_64__
   return __builtin_ia32_rdtsc();

@@ -29,11 +29,12 @@ CommandContext::~CommandContext() {
   current_command = nullptr;
 }
 
-Hub::Hub(ScopeOptions options)
+Hub::Hub(ScopeOptions options, trace::Spool::Options spool)
     : options_(std::move(options)),
       trace_({.buffer_bytes = options_.buffer_bytes,
               .wait_when_full = options_.wait_when_full,
-              .clock_each_record = options_.wall_time_per_record}),
+              .clock_each_record = options_.wall_time_per_record,
+              .spool = std::move(spool)}),
       breakpoints_(*this) {}
 
 void Hub::log(std::string_view line, bool fault) const {

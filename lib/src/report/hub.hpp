@@ -41,7 +41,7 @@ class CommandContext {
 
 class Hub {
  public:
-  explicit Hub(ScopeOptions options);
+  explicit Hub(ScopeOptions options, trace::Spool::Options spool = {});
 
   [[nodiscard]] const ScopeOptions& options() const noexcept { return options_; }
   [[nodiscard]] trace::Trace& trace() noexcept { return trace_; }

@@ -1,9 +1,10 @@
 #include "statescope/scope.hpp"
 
 #include <cstdlib>
-#include <random>
+#include <tuple>
 #include <utility>
 
+#include "model/stream.hpp"
 #include "report/commands.hpp"
 #include "report/hub.hpp"
 
@@ -19,32 +20,19 @@ void default_to(std::string& option, const char* variable, const char* otherwise
   if (option.empty()) option = set != nullptr && *set != '\0' ? set : otherwise;
 }
 
-std::string random_id() {
-  std::random_device random;
-  std::string id(16, '0');
-  for (char& digit : id) digit = "0123456789abcdef"[random() % 16];
-  return id;
-}
-
 }  // namespace
 
-Scope::Scope(ScopeOptions options) : recording_(random_id()) {
+Scope::Scope(ScopeOptions options) : recording_(model::random_hex(16)) {
   default_to(options.url, "STATESCOPE_URL", "http://127.0.0.1:7867");
   default_to(options.token, "STATESCOPE_TOKEN", "");
   default_to(options.ca_file, "STATESCOPE_CA", "");
+#ifdef STATESCOPE_DISABLED
   hub_ = std::make_shared<detail::Hub>(std::move(options));
-#ifndef STATESCOPE_DISABLED
-  const ScopeOptions& given = hub_->options();
-  if (given.url == "off") {
-    hub_->log("the URL is \"off\", so nothing is recorded", false);
-  } else if (auto address = link::parse_address(given.url)) {
-    link_ = std::make_shared<detail::Link>(*hub_, std::move(*address), recording_);
-    if (given.wait_for_breakpoints.count() > 0) {
-      link_->wait_for_welcome(given.wait_for_breakpoints);
-      poll();
-    }
-  } else {
-    hub_->log("\"" + given.url + "\" is not a URL like http://127.0.0.1:7867, so nothing is recorded", true);
+#else
+  std::tie(hub_, link_) = detail::start(std::move(options), recording_);
+  if (const auto limit = hub_->options().wait_for_breakpoints; link_ != nullptr && limit.count() > 0) {
+    link_->wait_for_welcome(limit);
+    poll();
   }
 #endif
   if (link_ == nullptr) hub_->trace().close();
@@ -96,7 +84,9 @@ bool Scope::shutdown() {
 #ifdef STATESCOPE_DISABLED
   return false;
 #else
-  return link_ != nullptr && link_->finish();
+  const bool whole = link_ != nullptr && link_->finish();
+  hub_->trace().spool().discard();
+  return whole;
 #endif
 }
 

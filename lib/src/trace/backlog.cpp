@@ -1,6 +1,7 @@
 #include "trace/backlog.hpp"
 
 #include <algorithm>
+#include <utility>
 
 #include "model/catalog_wire.hpp"
 #include "model/snapshot.hpp"
@@ -10,17 +11,31 @@ namespace statescope::trace {
 void Backlog::push(const model::Records& batch) {
   encoded_.clear();
   model::encode_batch(batch, encoded_);
-  batches_.push_back({.end = batch.end(), .message = std::make_shared<const std::string>(encoded_)});
+  const std::string_view message = log_.append(encoded_);
+  batches_.push_back({.end = batch.end(), .message = message, .page = log_.last_page()});
   bytes_ += batches_.back().bytes();
 }
 
 void Backlog::retire_oldest() {
   while (model::merge_catalog(catalog_, definitions_.message_from(definitions_merged_))) {
   }
-  model::decode_batch(*batches_.front().message, decoded_);
+  model::decode_batch(batches_.front().message, decoded_);
   base_.apply(catalog_, decoded_, 0, decoded_.size());
   bytes_ -= batches_.front().bytes();
+  free_pages_before(batches_.front().page);
   batches_.pop_front();
+}
+
+void Backlog::free_pages_before(std::size_t page) {
+  if (spool_.outlives_crash()) {
+    // Saving costs by the machine, so it waits until many records share that.
+    const std::size_t saved = saved_base_ == nullptr ? 0 : saved_base_->head.size;
+    if (log_.bytes_before(page) <= std::max(budget_ / 2, saved)) return;
+    Page* const old =
+        std::exchange(saved_base_, &spool_.take_filled(PageKind::base, model::encode_snapshot(base_)));
+    if (old != nullptr) spool_.give_back(*old);
+  }
+  log_.forget_before(page);
 }
 
 void Backlog::acknowledge(model::Position position) {
@@ -38,7 +53,7 @@ Shipment Backlog::from(model::Position position) const {
   std::size_t bytes = 0;
   for (auto batch = std::ranges::upper_bound(batches_, position, {}, &Batch::end);
        batch != batches_.end() && bytes < std::size_t{1} << 20U; ++batch) {
-    shipment.batches.push_back(batch->message);
+    shipment.batches.emplace_back(batch->message);
     shipment.end = batch->end;
     bytes += batch->bytes();
   }

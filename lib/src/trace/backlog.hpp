@@ -3,7 +3,6 @@
 
 #include <cstddef>
 #include <deque>
-#include <memory>
 #include <string>
 #include <vector>
 
@@ -17,7 +16,7 @@ struct Shipment {
   // Snapshot messages, if the records from that position on are no longer all here.
   std::vector<std::string> snapshot;
   // Batch messages.
-  std::vector<std::shared_ptr<const std::string>> batches;
+  std::vector<std::string> batches;
   // The position after them.
   model::Position end = 0;
 };
@@ -25,7 +24,11 @@ struct Shipment {
 // One thread uses it at a time.
 class Backlog {
  public:
-  Backlog(const Definitions& definitions, std::size_t budget) : definitions_(definitions), budget_(budget) {}
+  Backlog(Spool& spool, const Definitions& definitions, std::size_t budget)
+      : spool_(spool),
+        definitions_(definitions),
+        budget_(budget),
+        log_(spool, PageKind::batches, log_page_size) {}
 
   void push(const model::Records& batch);
   // Forgets the batches that end at or before `position`.
@@ -44,19 +47,28 @@ class Backlog {
  private:
   struct Batch {
     model::Position end = 0;
-    std::shared_ptr<const std::string> message;
+    std::string_view message;
+    std::size_t page = 0;
 
-    [[nodiscard]] std::size_t bytes() const { return message->capacity() + 128; }
+    [[nodiscard]] std::size_t bytes() const { return Page::room_for(message) + sizeof(Batch); }
   };
 
-  void retire_oldest();
+  // Large enough that batches, which are never split, waste little of it.
+  static constexpr std::size_t log_page_size = 16 * page_unit;
 
+  void retire_oldest();
+  void free_pages_before(std::size_t page);
+
+  Spool& spool_;
   const Definitions& definitions_;
   const std::size_t budget_;
+  Log log_;
   std::deque<Batch> batches_;
   std::size_t bytes_ = 0;
 
   model::Machines base_;
+  // The base as it was some batches ago, for after a crash. The log still has those batches.
+  Page* saved_base_ = nullptr;
   // A copy, so that applying a batch holds up no thread that defines a step.
   model::Catalog catalog_;
   std::size_t definitions_merged_ = 0;

@@ -1,22 +1,16 @@
-// The memory that a thread appends its records to, and the bounded pool that it comes from.
+// What a thread appends to its chunk. A change here needs a new `spool_layout`.
 //
-// A chunk is an array of 64-bit words. A record is one word: its slot in the low half, and its step in
-// the high half. Bit 31, which no slot reaches, marks the three other kinds of entry.
+// A chunk is an array of 64-bit words, and starts with a run. A record is one word: its slot in the low
+// half, and its step in the high half. Bit 31, which no slot reaches, marks the three other kinds of entry.
 #pragma once
 
-#include <atomic>
 #include <cstddef>
 #include <cstdint>
-#include <functional>
-#include <memory>
-#include <mutex>
-#include <vector>
 
 #include "model/records.hpp"
+#include "trace/page.hpp"
 
 namespace statescope::trace {
-
-using Word = std::uint64_t;
 
 inline constexpr std::uint32_t marker_bit = 1U << 31U;
 
@@ -30,6 +24,10 @@ enum class Marker : std::uint32_t {
   cycles,
 };
 
+[[nodiscard]] constexpr Marker marker_of(Word word) {
+  return static_cast<Marker>(static_cast<std::uint32_t>(word));
+}
+
 struct RunHeader {
   Word marker = raw(Marker::run);
   std::uint64_t ticket = 0;
@@ -38,46 +36,7 @@ struct RunHeader {
 
 inline constexpr std::size_t run_header_words = sizeof(RunHeader) / sizeof(Word);
 
-[[nodiscard]] constexpr std::size_t words_for(std::size_t bytes) {
-  return (bytes + sizeof(Word) - 1) / sizeof(Word);
-}
-
-struct Chunk {
-  static constexpr std::size_t usual_words = 8192;
-
-  // One spare word, so that no chunk's end is another's start.
-  explicit Chunk(std::size_t size) : size(size), words(std::make_unique_for_overwrite<Word[]>(size + 1)) {}
-
-  [[nodiscard]] Word* begin() const { return words.get(); }
-  [[nodiscard]] bool holds(const Word* cursor) const {
-    return std::less_equal<>()(begin(), cursor) && std::less_equal<>()(cursor, begin() + size);
-  }
-
-  std::size_t size;
-  std::unique_ptr<Word[]> words;
-  // Both are set when its thread moves on, before the thread's cursor does.
-  const Word* end = nullptr;
-  std::unique_ptr<Chunk> next;
-};
-
-// Holds 4 MiB, besides the one chunk that each thread is filling.
-class ChunkPool {
- public:
-  static constexpr std::size_t capacity = 64;
-
-  ChunkPool();
-
-  // Null if the pool is empty. A thread's first chunk, and one for a huge change, are allocated instead.
-  [[nodiscard]] std::unique_ptr<Chunk> take();
-  void give_back(std::unique_ptr<Chunk> chunk);
-
-  // How many are out.
-  [[nodiscard]] std::size_t in_use() const noexcept { return in_use_.load(std::memory_order_relaxed); }
-
- private:
-  std::mutex mutex_;
-  std::vector<std::unique_ptr<Chunk>> free_;
-  std::atomic<std::size_t> in_use_{0};
-};
+// How many chunks may wait for the collector, besides the one that each thread is filling: 4 MiB.
+inline constexpr std::size_t max_waiting_chunks = 64;
 
 }  // namespace statescope::trace

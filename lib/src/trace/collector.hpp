@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "model/records.hpp"
+#include "trace/batcher.hpp"
 #include "trace/lanes.hpp"
 
 namespace statescope::trace {
@@ -12,47 +13,43 @@ namespace statescope::trace {
 // One thread uses it at a time.
 class Collector {
  public:
-  // `ship` gets each batch. Encoded, it fits one message.
-  Collector(Lanes& lanes, std::function<void(const model::Records&)> ship);
+  // `ship` gets each batch, and must put it in the spool.
+  Collector(Lanes& lanes, Spool& spool, std::function<void(const model::Records&)> ship);
 
   // Ships all that was published before the call, and frees its chunks.
   void collect();
 
   // The latest moment that is whole in what has been shipped. No later record is older.
-  [[nodiscard]] const model::Stamp& reached() const noexcept { return reached_; }
+  [[nodiscard]] const model::Stamp& reached() const noexcept { return batcher_.moment.reached; }
 
  private:
   struct Source {
     ThreadLane* lane = nullptr;
-    const Word* published = nullptr;
-    // Read before `published`, so that it is final if this is set.
+    // Read before the two below, so that they are final if it is set.
     bool exited = false;
-  };
-  // A reading of both clocks.
-  struct Anchor {
-    std::uint64_t cycles = 0;
-    Micros steady{};
-    Micros wall{};
+    const Page* newest = nullptr;
+    const Word* published = nullptr;
+
+    [[nodiscard]] const Word* end_of_oldest() const {
+      return lane->oldest == newest ? published : lane->oldest->end();
+    }
   };
 
   [[nodiscard]] bool next_run(const Source& source);
   void read_run(const Source& source);
-  void add_records(const Word* begin, const Word* end);
-  [[nodiscard]] const Word* add_clocked(const Word* begin, const Word* end, model::Stamp& stamp);
   void read_clocks();
-  void ship();
+  void free_chunks();
 
   Lanes& lanes_;
-  std::function<void(const model::Records&)> ship_;
-  model::Records batch_;
-  model::Stamp reached_;
+  Spool& spool_;
+  Batcher batcher_;
   std::vector<ThreadLane*> listed_;
   std::vector<Source> sources_;
+  // Read to their end. They are the only copy until their batch is shipped.
+  std::vector<Page*> finished_;
 
-  Anchor first_;
-  Anchor latest_;
-  double micros_per_cycle_ = 0;
-  std::uint32_t wall_offset_ = 0;
+  const std::uint64_t first_cycles_ = platform::cycles();
+  const Micros first_time_ = steady_now();
 };
 
 }  // namespace statescope::trace

@@ -12,7 +12,7 @@ using model::repaired;
 ChartId Definitions::add_chart(std::string_view name) {
   const std::lock_guard lock(mutex_);
   const ChartId id = catalog_.add_chart(repaired(name));
-  encoded_.push_back(model::encode_chart(catalog_, id));
+  encoded_.push_back(log_.append(model::encode_chart(catalog_, id)));
   return id;
 }
 
@@ -20,14 +20,14 @@ StateId Definitions::add_state(ChartId chart, StateDef state) {
   state.name = repaired(state.name);
   const std::lock_guard lock(mutex_);
   const StateId id = catalog_.add_state(chart, std::move(state));
-  encoded_.push_back(model::encode_state(catalog_, chart, id));
+  encoded_.push_back(log_.append(model::encode_state(catalog_, chart, id)));
   return id;
 }
 
 EventId Definitions::add_event(ChartId chart, std::string_view name) {
   const std::lock_guard lock(mutex_);
   const EventId id = catalog_.add_event(chart, repaired(name));
-  encoded_.push_back(model::encode_event(catalog_, chart, id));
+  encoded_.push_back(log_.append(model::encode_event(catalog_, chart, id)));
   return id;
 }
 
@@ -35,7 +35,7 @@ EdgeId Definitions::add_edge(ChartId chart, EdgeDef edge) {
   edge.guard = repaired(edge.guard);
   const std::lock_guard lock(mutex_);
   const EdgeId id = catalog_.add_edge(chart, std::move(edge));
-  encoded_.push_back(model::encode_edge(catalog_, chart, id));
+  encoded_.push_back(log_.append(model::encode_edge(catalog_, chart, id)));
   return id;
 }
 
@@ -44,7 +44,7 @@ ValueId Definitions::add_value(ValueDef value) {
   for (auto& choice : value.choices) choice = repaired(choice);
   const std::lock_guard lock(mutex_);
   const ValueId id = catalog_.add_value(std::move(value));
-  encoded_.push_back(model::encode_value_def(catalog_, id));
+  encoded_.push_back(log_.append(model::encode_value_def(catalog_, id)));
   return id;
 }
 
@@ -54,7 +54,7 @@ StepId Definitions::intern(Step step) {
   Step valid = step;
   valid.file = repaired(step.file);
   const StepId id = catalog_.add_step(std::move(valid));
-  encoded_.push_back(model::encode_step(catalog_, id));
+  encoded_.push_back(log_.append(model::encode_step(catalog_, id)));
   steps_.emplace(std::move(step), id);
   return id;
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "model/catalog.hpp"
+#include "trace/spool.hpp"
 
 namespace statescope::trace {
 
@@ -16,6 +17,8 @@ namespace statescope::trace {
 // model::Malformed.
 class Definitions {
  public:
+  explicit Definitions(Spool& spool) : log_(spool, PageKind::definitions, page_unit) {}
+
   ChartId add_chart(std::string_view name);
   StateId add_state(ChartId chart, StateDef state);
   EventId add_event(ChartId chart, std::string_view name);
@@ -38,7 +41,8 @@ class Definitions {
   mutable std::mutex mutex_;
   model::Catalog catalog_;
   std::unordered_map<Step, StepId, model::StepHash> steps_;
-  std::vector<std::string> encoded_;
+  Log log_;
+  std::vector<std::string_view> encoded_;
 };
 
 }  // namespace statescope::trace

@@ -50,10 +50,12 @@ Word* put_cycles(Word* cursor) {
 
 }  // namespace
 
-Lanes::Lanes(bool clock_each_record, Hooks hooks)
-    : id_(unique_number()), clock_each_record_(clock_each_record), hooks_(std::move(hooks)) {
+Lanes::Lanes(Spool& spool, bool clock_each_record, Hooks hooks)
+    : spool_(spool), id_(unique_number()), clock_each_record_(clock_each_record), hooks_(std::move(hooks)) {
   next_epoch();
   exit_hook_.emplace(on_thread_exit);
+  static constinit std::once_flag watching_forks;
+  std::call_once(watching_forks, platform::on_fork, on_fork);
   const std::lock_guard lock(all_lanes_mutex);
   next_in_process_ = std::exchange(all_lanes, this);
 }
@@ -77,6 +79,15 @@ void Lanes::on_thread_exit(void* /*hook*/) {
   open_run = {};
 }
 
+// The child has no sender, and shares its parent's spool, so it records nothing.
+void Lanes::on_fork() {
+  for (Lanes* lanes = all_lanes; lanes != nullptr; lanes = lanes->next_in_process_) {
+    lanes->closed_ = true;
+    lanes->next_epoch();
+    lanes->spool_.disown();
+  }
+}
+
 ThreadLane& Lanes::own_lane() {
   if (this_thread.owner == id_) [[likely]] {
     return *this_thread.lane;
@@ -87,10 +98,8 @@ ThreadLane& Lanes::own_lane() {
   if (found == lanes_.end()) {
     auto lane = std::make_unique<ThreadLane>();
     lane->thread = this_thread.id;
-    lane->oldest = std::make_unique<Chunk>(Chunk::usual_words);
-    lane->newest = lane->oldest.get();
-    lane->unread = lane->cursor = lane->newest->begin();
-    lane->limit = lane->newest->begin() + lane->newest->size;
+    lane->newest = lane->oldest = &spool_.take(PageKind::chunk, 0);
+    lane->unread = lane->oldest->begin();
     found = lanes_.insert(found, std::move(lane));
     if (exit_hook_) exit_hook_->watch_this_thread();
     // Threads that come and go each leave a chunk behind.
@@ -101,27 +110,23 @@ ThreadLane& Lanes::own_lane() {
   return **found;
 }
 
-void Lanes::next_chunk(ThreadLane& lane, std::size_t words) {
-  std::unique_ptr<Chunk> chunk = pool_.take();
-  for (; chunk == nullptr; chunk = pool_.take()) hooks_.exhausted();
-  if (pool_.in_use() % 8 == 0) hooks_.filling();
-  if (chunk->size < words) *chunk = Chunk(words);
-  lane.newest->end = lane.cursor.load(std::memory_order_relaxed);
-  lane.newest->next = std::move(chunk);
-  lane.newest = lane.newest->next.get();
-  lane.limit = lane.newest->begin() + lane.newest->size;
-  lane.cursor.store(lane.newest->begin(), std::memory_order_release);
+Page& Lanes::next_chunk(ThreadLane& lane, std::size_t words) {
+  while (exhausted()) hooks_.exhausted();
+  if (++waiting_chunks_ % 8 == 0) hooks_.filling();
+  Page& chunk = spool_.take(PageKind::chunk, words * sizeof(Word));
+  lane.newest.load(std::memory_order_relaxed)->next = &chunk;
+  lane.newest.store(&chunk, std::memory_order_release);
+  return chunk;
 }
 
-Word* Lanes::reserve(ThreadLane& lane, std::uint64_t after, std::size_t words, bool setting_up) {
-  Word* cursor = lane.cursor.load(std::memory_order_relaxed);
-  const auto room = static_cast<std::size_t>(lane.limit - cursor);
-  if (lane.epoch == epoch.load() && lane.ticket >= after && words <= room) return cursor;
+std::pair<Word*, detail::Lane&> Lanes::reserve(std::uint64_t after, std::size_t words, bool setting_up) {
+  ThreadLane& lane = own_lane();
+  Page* chunk = lane.newest.load(std::memory_order_relaxed);
+  const auto room = static_cast<std::size_t>(chunk->lane.limit - chunk->end());
+  if (lane.epoch == epoch.load() && chunk->lane.ticket >= after && words <= room)
+    return {chunk->end(), chunk->lane};
 
-  if (run_header_words + words > room) {
-    next_chunk(lane, run_header_words + words);
-    cursor = lane.newest->begin();
-  }
+  if (run_header_words + words > room) chunk = &next_chunk(lane, run_header_words + words);
   // The epoch is read before the ticket is taken: a run that a cut includes then ends with that cut.
   lane.epoch = epoch.load();
   if (!clock_.ticked()) {
@@ -129,17 +134,16 @@ Word* Lanes::reserve(ThreadLane& lane, std::uint64_t after, std::size_t words, b
     lane.epoch = 0;
   }
   const RunHeader header{.ticket = tickets_.fetch_add(1), .stamp = clock_.now()};
-  std::memcpy(cursor, &header, sizeof header);
-  lane.ticket = header.ticket;
-  open_run = {.epoch = care_.load() != 0 || clock_each_record_ ? 0 : lane.epoch, .lane = &lane};
-  return cursor + run_header_words;
+  std::memcpy(chunk->end(), &header, sizeof header);
+  chunk->lane.ticket = header.ticket;
+  open_run = {.epoch = care_.load() != 0 || clock_each_record_ ? 0 : lane.epoch, .lane = &chunk->lane};
+  return {chunk->end() + run_header_words, chunk->lane};
 }
 
 bool Lanes::try_append(std::uint64_t& ticket, Word word) {
   if (care_.load() != 0) return false;
   if (closed()) return true;
-  ThreadLane& lane = own_lane();
-  Word* cursor = reserve(lane, ticket, 1 + cycles_words, false);
+  auto [cursor, lane] = reserve(ticket, 1 + cycles_words, false);
   if (clock_each_record_) cursor = put_cycles(cursor);
   *cursor = word;
   ticket = lane.ticket;
@@ -151,8 +155,7 @@ void Lanes::append(std::uint64_t& ticket, std::span<const Entry> entries, bool s
   if (closed() || entries.empty()) return;
   std::size_t words = cycles_words;
   for (const Entry& entry : entries) words += entry.detail.empty() ? 1 : 2 + words_for(entry.detail.size());
-  ThreadLane& lane = own_lane();
-  Word* cursor = reserve(lane, ticket, words, setting_up);
+  auto [cursor, lane] = reserve(ticket, words, setting_up);
   if (clock_each_record_) cursor = put_cycles(cursor);
   for (const Entry& entry : entries) {
     *cursor++ = entry.word;
@@ -198,7 +201,13 @@ void Lanes::list(std::vector<ThreadLane*>& into) {
   for (const auto& lane : lanes_) into.push_back(lane.get());
 }
 
+void Lanes::give_back(Page& chunk) {
+  spool_.give_back(chunk);
+  --waiting_chunks_;
+}
+
 void Lanes::remove(ThreadLane* lane) {
+  spool_.give_back(*lane->oldest);
   const std::lock_guard lock(all_lanes_mutex);
   std::erase_if(lanes_, [&](const auto& owned) { return owned.get() == lane; });
 }

@@ -9,24 +9,26 @@
 #include <optional>
 #include <span>
 #include <string_view>
+#include <utility>
 #include <vector>
 
 #include "platform/platform.hpp"
 #include "statescope/detail/lane.hpp"
 #include "trace/chunk.hpp"
 #include "trace/game_clock.hpp"
+#include "trace/spool.hpp"
 
 namespace statescope::trace {
 
-struct ThreadLane : detail::Lane {
+struct ThreadLane {
   // The writer's.
   std::uint64_t thread = 0;
   std::uint64_t epoch = 0;
-  Chunk* newest = nullptr;
+  std::atomic<Page*> newest{nullptr};
   std::atomic<bool> exited{false};
 
   // The collector's, on a cache line of their own.
-  alignas(64) std::unique_ptr<Chunk> oldest;
+  alignas(64) Page* oldest = nullptr;
   const Word* unread = nullptr;
   RunHeader run;
 };
@@ -42,11 +44,11 @@ class Lanes : public detail::Gate {
   struct Hooks {
     // Chunks are filling up: the collector should run soon.
     std::function<void()> filling;
-    // The pool is empty: collect now, on this thread.
+    // Too many chunks are waiting: collect now, on this thread.
     std::function<void()> exhausted;
   };
 
-  Lanes(bool clock_each_record, Hooks hooks);
+  Lanes(Spool& spool, bool clock_each_record, Hooks hooks);
   ~Lanes();
 
   // Publishes the entries together, after the run with `ticket`, which becomes that of their own.
@@ -68,15 +70,19 @@ class Lanes : public detail::Gate {
   [[nodiscard]] std::uint64_t cut();
   void list(std::vector<ThreadLane*>& into);
   void remove(ThreadLane* lane);
-  [[nodiscard]] ChunkPool& pool() noexcept { return pool_; }
+  void give_back(Page& chunk);
+  [[nodiscard]] bool exhausted() const noexcept { return waiting_chunks_.load() >= max_waiting_chunks; }
 
  private:
   static void on_thread_exit(void* /*hook*/);
+  static void on_fork();
   ThreadLane& own_lane();
-  Word* reserve(ThreadLane& lane, std::uint64_t after, std::size_t words, bool setting_up);
-  void next_chunk(ThreadLane& lane, std::size_t words);
+  // Gives where to write, and the place whose cursor then publishes it.
+  std::pair<Word*, detail::Lane&> reserve(std::uint64_t after, std::size_t words, bool setting_up);
+  Page& next_chunk(ThreadLane& lane, std::size_t words);
   void next_epoch();
 
+  Spool& spool_;
   const std::uint64_t id_;
   const bool clock_each_record_;
   const Hooks hooks_;
@@ -84,7 +90,7 @@ class Lanes : public detail::Gate {
   std::atomic<bool> closed_{false};
   GameClock clock_;
   alignas(64) std::atomic<std::uint64_t> tickets_{1};
-  ChunkPool pool_;
+  std::atomic<std::size_t> waiting_chunks_{0};
 
   // These two are guarded by one mutex for all scopes, since a thread may exit as a scope goes away.
   std::vector<std::unique_ptr<ThreadLane>> lanes_;

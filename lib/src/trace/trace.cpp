@@ -6,10 +6,12 @@ namespace statescope::trace {
 
 Trace::Trace(const Options& options)
     : patience_(options.wait_when_full),
-      lanes_(options.clock_each_record,
+      spool_(options.spool),
+      definitions_(spool_),
+      lanes_(spool_, options.clock_each_record,
              {.filling = [this] { wake(); }, .exhausted = [this] { make_room(); }}),
-      backlog_(definitions_, options.buffer_bytes),
-      collector_(lanes_, [this](const model::Records& batch) {
+      backlog_(spool_, definitions_, options.buffer_bytes),
+      collector_(lanes_, spool_, [this](const model::Records& batch) {
         backlog_.push(batch);
         if (!must_wait()) backlog_.trim();
       }) {}
@@ -34,7 +36,7 @@ bool Trace::must_wait() {
 void Trace::make_room() {
   std::unique_lock lock(mutex_);
   while (must_wait() && !lanes_.closed()) room_.wait_until(lock, *wait_until_);
-  if (lanes_.pool().in_use() == ChunkPool::capacity) collector_.collect();
+  if (lanes_.exhausted()) collector_.collect();
   wake();
 }
 

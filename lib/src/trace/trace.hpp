@@ -22,6 +22,7 @@ class Trace {
     std::size_t buffer_bytes = 0;
     std::chrono::milliseconds wait_when_full{0};
     bool clock_each_record = false;
+    Spool::Options spool{};
   };
   struct Progress {
     // After the last record collected.
@@ -31,6 +32,7 @@ class Trace {
 
   explicit Trace(const Options& options);
 
+  [[nodiscard]] Spool& spool() noexcept { return spool_; }
   [[nodiscard]] Lanes& lanes() noexcept { return lanes_; }
   [[nodiscard]] Definitions& definitions() noexcept { return definitions_; }
 
@@ -52,6 +54,7 @@ class Trace {
   [[nodiscard]] bool must_wait();
 
   const std::chrono::milliseconds patience_;
+  Spool spool_;
   Definitions definitions_;
   Lanes lanes_;
 

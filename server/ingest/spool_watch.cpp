@@ -1,0 +1,66 @@
+#include "server/ingest/spool_watch.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <condition_variable>
+
+#include "model/limits.hpp"
+#include "server/ingest/recovery.hpp"
+#include "trace/leftovers.hpp"
+
+namespace statescope::ingest {
+namespace {
+
+void recover_into(Library& library, const trace::Remains& remains) {
+  const auto lease = library.lease(read_hello(remains.hello), [] {});
+  try {
+    replay(remains, lease->builder());
+    lease->close();
+  } catch (const std::exception&) {
+    lease->abandon();
+    throw;
+  }
+  spdlog::info("recording {} ended abruptly after {} records, the last from its spool", remains.recording,
+               remains.end);
+}
+
+}  // namespace
+
+SpoolWatch::SpoolWatch(Library& library, std::filesystem::path folder, const std::string& address,
+                       std::uint16_t port)
+    : library_(library), folder_(std::move(folder)) {
+  if (folder_.empty()) return;
+  const auto add = [&](const std::string& host) { destinations_.insert(host + ":" + std::to_string(port)); };
+  add(address);
+  if (address == "0.0.0.0" || address == "::") add("127.0.0.1");
+  if (address == "::") add("::1");
+  if (destinations_.size() > 1 || address == "127.0.0.1" || address == "::1") add("localhost");
+
+  thread_ = std::jthread([this](const std::stop_token& stop) {
+    std::mutex asleep;
+    std::unique_lock lock(asleep);
+    while (!stop.stop_requested()) {
+      collect();
+      std::condition_variable_any().wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+    }
+  });
+}
+
+void SpoolWatch::collect() {
+  const std::scoped_lock lock(mutex_);
+  const auto ours = [this](const std::string& destination) { return destinations_.contains(destination); };
+  for (const trace::Leftover& leftover : trace::claim_leftovers(folder_, ours)) {
+    try {
+      recover_into(library_, leftover.read());
+      leftover.file->remove();
+    } catch (const model::Malformed& damage) {
+      spdlog::warn("removed the spool {}, which cannot be read: {}", leftover.path.string(), damage.what());
+      leftover.file->remove();
+    } catch (const std::exception& failure) {
+      if (failed_.insert(leftover.path).second)
+        spdlog::warn("cannot take the spool {} yet: {}", leftover.path.string(), failure.what());
+    }
+  }
+}
+
+}  // namespace statescope::ingest

@@ -1,0 +1,33 @@
+// Collects the spools that games on this computer left for this server when they died.
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <set>
+#include <string>
+#include <thread>
+
+#include "server/ingest/library.hpp"
+
+namespace statescope::ingest {
+
+class SpoolWatch {
+ public:
+  // Looks into `folder` every second, if there is one, for games that reported to this address and port.
+  SpoolWatch(Library& library, std::filesystem::path folder, const std::string& address, std::uint16_t port);
+
+  // Returns when all that are there now have been tried.
+  void collect();
+
+ private:
+  Library& library_;
+  const std::filesystem::path folder_;
+  std::set<std::string> destinations_;
+
+  std::mutex mutex_;
+  // Each is complained of once.
+  std::set<std::filesystem::path> failed_;
+  std::jthread thread_;
+};
+
+}  // namespace statescope::ingest
