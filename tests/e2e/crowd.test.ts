@@ -2,36 +2,8 @@
 import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
-import type { Sandbox } from "./harness";
+import { crowd, expectTheTruth } from "./truth";
 import { recordingWhere, test } from "./with-sandbox";
-
-/** Each machine's transitions in order, from CSV whose fields need no quotes. */
-function transitionsByMachine(csv: string): Map<string, string> {
-  const [header = "", ...lines] = csv.trimEnd().split("\n");
-  const columns = ["machine", "from", "to"].map((name) => header.split(",").indexOf(name));
-  const machines = new Map<string, string>();
-  for (const line of lines) {
-    const fields = line.split(",");
-    const [machine = "", from, to] = columns.map((column) => fields[column]);
-    machines.set(machine, `${machines.get(machine) ?? ""} ${from}>${to}`);
-  }
-  return machines;
-}
-
-async function expectTheTruth(box: Sandbox, transitions: number): Promise<void> {
-  await recordingWhere(box, (recording) => recording.ended !== null);
-  expect(await box.json("ls")).toMatchObject([{ transitions, dropped: 0, ended: "clean", live: false }]);
-  const exported = transitionsByMachine((await box.cli("export", "--kind", "transition")).stdout);
-  const truth = transitionsByMachine(readFileSync(join(box.dir, "truth.csv"), "utf8"));
-  expect(truth.size).toBeGreaterThan(1);
-  expect(exported.size).toBe(truth.size);
-  for (const [machine, steps] of truth) expect(exported.get(machine), machine).toBe(steps);
-}
-
-function crowd(box: Sandbox, flags: Record<string, number | string>) {
-  const args = Object.entries(flags).flatMap(([name, value]) => [`--${name}`, String(value)]);
-  return box.start("crowd", args);
-}
 
 test.for(["random", "sweep"])(
   "the export equals the truth on four threads, in %s order",
