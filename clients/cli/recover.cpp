@@ -43,9 +43,9 @@ std::string recover_to_own_file(const trace::Leftover& leftover) {
 std::string recover_to_server(const trace::Leftover& leftover, const trace::Remains& remains) {
   auto address = link::parse_address(server_url());
   if (!address) throw Failure("STATESCOPE_URL is not a URL like http://127.0.0.1:7867");
-  const Clock::time_point deadline = Clock::now() + std::chrono::minutes(5);
+  const Micros deadline = trace::steady_now() + std::chrono::minutes(5);
   const std::string failure = link::upload(*address, from_environment("STATESCOPE_TOKEN"), remains,
-                                           [&] { return Clock::now() > deadline; });
+                                           [&] { return trace::steady_now() > deadline; });
   if (!failure.empty()) {
     throw Failure("the server at " + server_url() + " did not take it (" + failure +
                   "); start one with `statescope serve`, or use -o FOLDER");
