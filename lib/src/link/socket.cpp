@@ -15,7 +15,6 @@
 #include "platform/platform.hpp"
 
 namespace statescope::link {
-namespace {
 
 namespace asio = boost::asio;
 namespace websocket = boost::beast::websocket;
@@ -108,8 +107,6 @@ class Connection : public std::enable_shared_from_this<Connection> {
   boost::beast::flat_buffer incoming_;
   bool dropped_ = false;
 };
-
-}  // namespace
 
 struct Socket::Loop {
   explicit Loop(Listener& listener) : listener(listener) {}
