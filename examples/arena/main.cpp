@@ -1,4 +1,5 @@
-// A small headless world with several styles of machine. Every run is the same. Press Ctrl-C to stop it.
+// A small headless world with several styles of machine. Runs with one seed are the same. Press Ctrl-C to
+// stop it.
 #include <statescope/statescope.hpp>
 
 #include <deque>
@@ -25,8 +26,11 @@ class Reaction : public ss::Bidder {
   std::string likes_;
 };
 
-void play() {
-  ss::Scope scope({.game = "arena", .allow_control = true, .wait_for_breakpoints = 100ms});
+void play(example::Loop& loop, int enemy_count) {
+  ss::Scope scope({.game = "arena",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
 
   Reaction murmuring("Murmuring", "Lull");
   Reaction cheering("Cheering", "Block");
@@ -45,17 +49,17 @@ void play() {
     scope.bookmark("player down");
   });
   Player player(scope, hero);
+  player.walk_speed = loop.varied(player.walk_speed);
 
-  constexpr int enemy_count = 12;
   const ss::Chart<Enemy> foe = enemy_chart();
   std::deque<Enemy> enemies;
   for (int number = 1; number <= enemy_count; ++number) {
     const double angle = 2 * std::numbers::pi * number / enemy_count;
-    enemies.emplace_back(scope, foe, player, number, on_circle(Player::lap_radius + 3, angle));
+    enemies.emplace_back(scope, foe, player, number, on_circle(Player::lap_radius + loop.varied(3), angle));
   }
   scope.bookmark("arena loaded");
 
-  example::run_game(scope, [&](ss::Duration dt) {
+  loop.run(scope, [&](ss::Duration dt) {
     player.machine.update(dt);
     for (Enemy& enemy : enemies) enemy.machine.update(dt);
     audience.update(dt);
@@ -65,4 +69,12 @@ void play() {
 }  // namespace
 }  // namespace arena
 
-int main() { arena::play(); }
+int main(int argc, char** argv) {
+  unsigned enemies = 12;
+  example::Loop loop(argc, argv, {{"--enemies", "N", "The default is 12, and the most 100,000", &enemies}});
+  if (enemies > 100'000) {
+    std::fputs("arena: --enemies takes at most 100,000\n", stderr);
+    return 2;
+  }
+  arena::play(loop, static_cast<int>(enemies));
+}

@@ -52,18 +52,23 @@ ss::Chart<Enemy> enemy_chart() {
 
 }  // namespace
 
-int main() {
-  ss::Scope scope({.game = "enemy", .allow_control = true, .wait_for_breakpoints = 100ms});
-  Enemy enemy;
+int main(int argc, char** argv) {
+  example::Loop loop(argc, argv);
+  ss::Scope scope({.game = "enemy",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
+  Enemy enemy{.sight = loop.varied(4)};
   ss::Machine machine(scope, enemy_chart(), enemy, "enemy");
   machine.expose(ss::Exposed("distance", [&] { return enemy.distance(); }));
   machine.expose(ss::Exposed("sight", &enemy.sight).tunable(0, 20));
   machine.expose(ss::Exposed("chases", &enemy.chases));
 
+  const double pace = loop.varied(1);
   double time = 0;
-  example::run_game(scope, [&](ss::Duration dt) {
+  loop.run(scope, [&](ss::Duration dt) {
     time += dt.seconds();
-    enemy.player = 6 + 5 * std::cos(time);
+    enemy.player = 6 + 5 * std::cos(pace * time);
     machine.update(dt);
     std::fflush(stdout);
   });

@@ -44,8 +44,12 @@ ss::Coordinator::Observer announce(const char* change) {
 
 }  // namespace
 
-int main() {
-  ss::Scope scope({.game = "grid_object", .allow_control = true, .wait_for_breakpoints = 100ms});
+int main(int argc, char** argv) {
+  example::Loop loop(argc, argv);
+  ss::Scope scope({.game = "grid_object",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
 
   // [coordinator]
   const ss::CoordinatorChart chart("GridObject", {.start_up = "Quiet", .triggers = {"Bump", "Hush"}});
@@ -63,7 +67,8 @@ int main() {
   crate.expose(ss::Exposed("noisy_enabled", &noisy.enabled).tunable());
 
   int frame = 0;
-  example::run_game(scope, [&](ss::Duration dt) {
+  loop.run(scope, [&](ss::Duration dt) {
+    if (loop.happens(5s)) crate.send("Bump", loop.varied(1));
     // [triggers]
     switch (++frame % 600) {
       case 60:

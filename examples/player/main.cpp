@@ -6,7 +6,6 @@
 #include <chrono>
 #include <cstdio>
 #include <string>
-#include <string_view>
 
 #include "../game_loop.hpp"
 
@@ -63,14 +62,16 @@ void learn_to_run(ss::Chart<Player>& chart) {
 }  // namespace
 
 int main(int argc, char** argv) {
-  const bool exit_to_root = argc == 2 && std::string_view(argv[1]) == "--exit-to-root";
-  if (argc > 1 && !exit_to_root) {
-    std::fputs("Usage: player [--exit-to-root]\n", stderr);
-    return 2;
-  }
+  unsigned exit_to_root = 0;
+  example::Loop loop(
+      argc, argv,
+      {{"--exit-to-root", "", "Exit and enter the whole path in each transition", &exit_to_root}});
 
-  ss::Scope scope({.game = "player", .allow_control = true, .wait_for_breakpoints = 100ms});
-  ss::Chart<Player> chart = player_chart(exit_to_root);
+  ss::Scope scope({.game = "player",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
+  ss::Chart<Player> chart = player_chart(exit_to_root != 0);
   Player player;
   ss::Machine machine(scope, chart, player, "player");
   machine.expose(ss::Exposed("stick", &player.stick));
@@ -80,9 +81,11 @@ int main(int argc, char** argv) {
   // Stands for a gamepad: one position a second.
   constexpr std::array stick{0.0, 0.5, 1.0, 1.0, 0.5};
   std::size_t frame = 0;
-  example::run_game(scope, [&](ss::Duration dt) {
+  std::size_t nudges = 0;
+  loop.run(scope, [&](ss::Duration dt) {
     if (++frame == 90) learn_to_run(chart);
-    player.stick = stick[frame / 60 % stick.size()];
+    if (loop.happens(2s)) ++nudges;
+    player.stick = stick[(frame / 60 + nudges) % stick.size()];
     machine.physics_update(dt);
     machine.update(dt);
     std::fflush(stdout);

@@ -6,8 +6,9 @@
 #include <csignal>
 #include <cstdio>
 #include <functional>
-#include <thread>
 #include <vector>
+
+#include "../game_loop.hpp"
 
 namespace {
 
@@ -56,19 +57,21 @@ ss::Chart<Crossing> traffic_light() {
 }
 // [/classes]
 
-volatile std::sig_atomic_t stopped = 0;
 volatile std::sig_atomic_t pressed = 0;
 
 }  // namespace
 
-int main() {
-  for (const int signal : {SIGINT, SIGTERM}) std::signal(signal, [](int) { stopped = 1; });
+int main(int argc, char** argv) {
+  example::Loop loop(argc, argv);
 #ifdef SIGUSR1
   // Stands for a button in the game itself.
   std::signal(SIGUSR1, [](int) { pressed = 1; });
 #endif
 
-  ss::Scope scope({.game = "traffic_light", .allow_control = true, .wait_for_breakpoints = 100ms});
+  ss::Scope scope({.game = "traffic_light",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
   ss::Chart<Crossing> chart = traffic_light();
   chart.on_transition([](ss::Context& change) {
     std::printf("%s\n", std::string(change.path(change.to())).c_str());
@@ -77,13 +80,9 @@ int main() {
   Crossing crossing;
   ss::Machine light(scope, chart, crossing, "north");
 
-  constexpr std::chrono::nanoseconds dt(16'666'667);
-  for (auto next = std::chrono::steady_clock::now(); stopped == 0; std::this_thread::sleep_until(next)) {
-    scope.frame(dt);
-    if (pressed != 0) crossing.press_red_button();
+  loop.run(scope, [&](ss::Duration dt) {
+    if (pressed != 0 || loop.happens(10s)) crossing.press_red_button();
     pressed = 0;
     light.update(dt);
-    // After a halt in a debugger, it goes on from now and does not rush to catch up.
-    next = std::max(next + dt, std::chrono::steady_clock::now());
-  }
+  });
 }

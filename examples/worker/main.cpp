@@ -44,15 +44,20 @@ ss::Chart<Worker> workers_day() {
 
 }  // namespace
 
-int main() {
-  ss::Scope scope({.game = "worker", .allow_control = true, .wait_for_breakpoints = 100ms});
+int main(int argc, char** argv) {
+  example::Loop loop(argc, argv);
+  ss::Scope scope({.game = "worker",
+                   .allow_control = true,
+                   .wait_when_full = loop.patience(),
+                   .wait_for_breakpoints = 100ms});
   Worker worker;
   ss::Machine day(scope, workers_day(), worker, "worker", ss::Start::later);
   day.expose(ss::Exposed("days", &worker.days));
   day.expose(ss::Exposed("route", &worker.route));
 
+  const double pace = loop.varied(2);
   int frame = 0;
-  example::run_game(scope, [&](ss::Duration dt) {
+  loop.run(scope, [&](ss::Duration dt) {
     if (++frame == 30) {
       scope.bookmark("navigation ready");
       // [late]
@@ -62,7 +67,7 @@ int main() {
       // [/late]
     }
     if (worker.route > 0 && !day.paused()) {
-      worker.route = std::max(0.0, worker.route - 2 * dt.seconds());
+      worker.route = std::max(0.0, worker.route - pace * dt.seconds());
       if (worker.route == 0) day.send("navigation_finished");
     }
     day.update(dt);
