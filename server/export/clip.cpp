@@ -2,6 +2,7 @@
 #include <filesystem>
 #include <fstream>
 #include <random>
+#include <utility>
 
 #include "model/catalog_wire.hpp"
 #include "model/detail.hpp"
@@ -83,9 +84,10 @@ class Clip final : public Replayer {
 
   void start(const model::Machines& states) override {
     const model::Machines& written = builder_.writer().states();
+    const bool before_range = !std::exchange(started_, true);
     model::Machines kept;
     kept.position = written.position + (states.position - position_);
-    kept.transitions = written.transitions + (states.transitions - transitions_);
+    kept.transitions = written.transitions + (before_range ? 0 : states.transitions - transitions_);
     kept.time = states.time;
     kept.frame = states.frame;
     selected_.assign(states.slot_count(), false);
@@ -93,7 +95,7 @@ class Clip final : public Replayer {
       selected_[slot] = selection_.has(states, slot);
       if (selected_[slot]) kept.put(slot, states.cells()[slot], states.facts(slot));
     }
-    if (kept.position > written.position) builder_.writer().skip_to(std::move(kept));
+    if (kept.position > written.position) builder_.writer().skip_to(std::move(kept), before_range);
     passed(states);
   }
 
@@ -156,6 +158,7 @@ class Clip final : public Replayer {
   ingest::Builder builder_;
   model::Records batch_;
   std::vector<bool> selected_;
+  bool started_ = false;
   // How far the source has been read.
   store::Position position_ = 0;
   std::uint64_t transitions_ = 0;

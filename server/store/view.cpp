@@ -119,7 +119,9 @@ std::vector<Gap> View::gaps(Position first, Position end) const {
   if (first >= end) return found;
   const std::size_t stop = std::min(block_at(end - 1) + 1, head_->final_blocks);
   for (std::size_t number = block_at(first); number < stop; ++number) {
-    if (head_->summary.dropped == 0 && recording_->health(number) == Recording::Health::intact) continue;
+    // A clip may start with a gap, though nothing was dropped.
+    if (number != 0 && head_->summary.dropped == 0 && recording_->health(number) == Recording::Health::intact)
+      continue;
     if (const auto gap = gap_in(number)) found.push_back(*gap);
   }
   return found;

@@ -100,7 +100,7 @@ void Writer::append(const model::Records& records, std::uint32_t begin) {
   seal(head_.tail.end() - keyframe_position_ >= interval, summary());
 }
 
-void Writer::skip_to(Machines after) {
+void Writer::skip_to(Machines after, bool left_out) {
   if (head_.tail.size() != 0) seal(false, summary());
   const Machines& before = states();
   Entry gap;
@@ -116,7 +116,7 @@ void Writer::skip_to(Machines after) {
   next.position = after.position;
   next.time = std::max(next.time, after.time);
   next.frame = after.frame;
-  next.dropped += gap.end - gap.first;
+  if (!left_out) next.dropped += gap.end - gap.first;
   next.dropped_transitions += after.transitions - before.transitions;
   next.machines = after.live_count();
 

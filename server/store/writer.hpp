@@ -42,8 +42,9 @@ class Writer {
   void extend_catalog(std::string_view definitions);
   // The records from `begin` on follow the last, and have passed Machines::check.
   void append(const model::Records& records, std::uint32_t begin);
-  // Makes a gap of all records up to these states.
-  void skip_to(model::Machines after);
+  // Makes a gap of all records up to these states. A clip's first block is `left_out`, and not counted as
+  // dropped; the states' count of transitions must then leave it out too.
+  void skip_to(model::Machines after, bool left_out = false);
   // The game sends records by name.
   void mark_by_name();
   // Views see it once the file is closed.

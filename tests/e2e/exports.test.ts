@@ -230,6 +230,7 @@ describe("clip", () => {
       { kind: "refusal", time: 6, count: 2 },
       { kind: "transition", time: 60 },
     ]);
+    expect(await clipped("ls")).toMatchObject([{ transitions: 1, dropped: 0, dropped_transitions: 0 }]);
     expect(await clipped("bookmarks")).toMatchObject([{ text: "inside" }]);
     expectError(await box.cli("clip", "-r", "bug.statescope", "-o", "./bug.statescope"), /recording itself/);
   });
