@@ -76,11 +76,20 @@ Exit list_breakpoints(const Options& options) {
 }
 
 Exit remove_breakpoint(const Options& options) {
-  const std::uint32_t id =
-      model::same_name(options.subject, "all") ? 0 : parse_count(options.subject, 1, UINT32_MAX);
+  const bool all = model::same_name(options.subject, "all");
+  const std::uint32_t named = all ? 0 : parse_count(options.subject, 1, UINT32_MAX);
+  Source server("");
   pb::Request request;
-  (*request.mutable_remove_breakpoint() = request_for(options)).mutable_breakpoint()->set_id(id);
-  print_breakpoints(options, Source("").call(request).remove_breakpoint());
+  *request.mutable_breakpoints() = request_for(options);
+  pb::BreakpointsReply left = server.call(request).breakpoints();
+  const auto remove = [&](std::uint32_t id) {
+    request.mutable_remove_breakpoint()->set_game(left.game());
+    request.mutable_remove_breakpoint()->mutable_breakpoint()->set_id(id);
+    left = server.call(request).remove_breakpoint();
+  };
+  if (!all) remove(named);
+  while (all && !left.breakpoints().empty()) remove(left.breakpoints(0).id());
+  print_breakpoints(options, left);
   return Exit::yes;
 }
 

@@ -84,14 +84,13 @@ pb::BreakpointsReply Breakpoints::add(const std::string& game, pb::Breakpoint br
 }
 
 pb::BreakpointsReply Breakpoints::remove(const std::string& game, std::uint32_t id) {
+  if (id == 0) throw Error::invalid(R"(remove_breakpoint needs an id, as in {"breakpoint": {"id": 1}})");
   const std::scoped_lock lock(mutex_);
   pb::BreakpointsReply list = current(game);
   auto& breakpoints = *list.mutable_breakpoints();
-  if (id == 0) {
-    breakpoints.Clear();
-  } else if (const auto found = std::find_if(breakpoints.begin(), breakpoints.end(),
-                                             [&](const pb::Breakpoint& one) { return one.id() == id; });
-             found != breakpoints.end()) {
+  if (const auto found = std::find_if(breakpoints.begin(), breakpoints.end(),
+                                      [&](const pb::Breakpoint& one) { return one.id() == id; });
+      found != breakpoints.end()) {
     breakpoints.erase(found);
   } else {
     throw Error::not_found("game \"" + game + "\" has no breakpoint " + std::to_string(id) +

@@ -21,7 +21,6 @@ class Breakpoints {
   [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
   [[nodiscard]] pb::BreakpointsReply list(const std::string& game);
   pb::BreakpointsReply add(const std::string& game, pb::Breakpoint breakpoint);
-  // 0 removes all.
   pb::BreakpointsReply remove(const std::string& game, std::uint32_t id);
 
   // Runs `greet` with no change in between, so that a game that it connects misses none.

@@ -192,6 +192,7 @@ TEST_F(ControlTest, BreakpointsReachThisRunAndTheNextAndOutliveTheServer) {
   EXPECT_EQ(game->next(pb::ServerMessage::kBreakpoints).breakpoints().breakpoints(0).match().enters(), "Red");
   EXPECT_EQ(FakeGame(hub, hello("run-0002")).welcome.breakpoints().breakpoints_size(), 1);
   EXPECT_THROW(hub.breakpoints.remove("city", 2), Error);
+  EXPECT_THROW(hub.breakpoints.remove("city", 0), Error);
   hub.breakpoints.remove("city", 1);
   EXPECT_EQ(game->next(pb::ServerMessage::kBreakpoints).breakpoints().breakpoints_size(), 0);
   EXPECT_EQ(control::Breakpoints(folder.path(), hub.games, hub.changes).list("village").breakpoints_size(),

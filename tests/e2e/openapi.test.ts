@@ -63,7 +63,7 @@ test("every operation takes and gives what the file says", async ({ box }) => {
     wait: { ...north, state: "Green" },
     add_breakpoint: { breakpoint: { match: { enters: "Red" }, hitCount: 100 } },
     breakpoints: {},
-    remove_breakpoint: { breakpoint: { id: 0 } },
+    remove_breakpoint: { breakpoint: { id: 1 } },
   };
   const called = new Set<string>();
   const operation = (path: string) => {
