@@ -1,8 +1,8 @@
 #include "clients/cli/record_table.hpp"
 
-#include "model/detail.hpp"
 #include "server/export/row_format.hpp"
 #include "server/export/text.hpp"
+#include "server/query/brief.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -32,7 +32,7 @@ std::string remarks(const pb::Record& record) {
   add(exports::word(record.reason()));
   if (record.cause() == pb::CAUSE_TIMER || record.cause() == pb::CAUSE_ALWAYS)
     add(exports::word(record.cause()));
-  const std::string value = record.has_value() ? model::describe(exports::value_of(record.value())) : "";
+  const std::string value = record.has_value() ? query::brief(exports::value_of(record.value())) : "";
   if (record.kind() == pb::KIND_VALUE) {
     add(record.text() + " = " + value);
   } else {
@@ -43,7 +43,7 @@ std::string remarks(const pb::Record& record) {
     return guard.name() + (guard.passed() ? " passed" : " refused");
   }));
   add(comma_list(record.bids(), [](const pb::Record::Bid& bid) {
-    return bid.state() + " bid " + model::describe(Value(bid.bid()));
+    return bid.state() + " bid " + query::brief(Value(bid.bid()));
   }));
   if (!record.file().empty()) {
     add(record.file().substr(record.file().find_last_of("/\\") + 1) + ':' + std::to_string(record.line()));

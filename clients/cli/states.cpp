@@ -1,13 +1,14 @@
 // machines and why.
+#include <map>
 #include <thread>
 
 #include "clients/cli/commands.hpp"
 #include "clients/cli/source.hpp"
 #include "clients/cli/table.hpp"
 #include "clients/cli/terminal.hpp"
-#include "model/detail.hpp"
 #include "server/export/json_object.hpp"
 #include "server/export/row_format.hpp"
+#include "server/query/brief.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -51,7 +52,7 @@ std::vector<Cell> machine_cells(const pb::MachineInfo& machine, const pb::Machin
           states,
           {machine.states().empty() ? "" : short_seconds(page.time() - since)},
           {comma_list(machine.values(), [](const pb::NamedValue& named) {
-            return named.name() + '=' + model::describe(exports::value_of(named.value()));
+            return named.name() + '=' + query::brief(exports::value_of(named.value()));
           })}};
 }
 
@@ -78,6 +79,24 @@ void refresh_values(Source& source, pb::Request request) {
   std::this_thread::sleep_for(a_few_frames);
 }
 
+// A timer's length belongs to a chart, and is set through any of its machines.
+void add_timers(Source& source, const pb::Moment& at, pb::MachinesReply& page) {
+  pb::Request request;
+  *request.mutable_charts()->mutable_at() = at;
+  const pb::Reply reply = source.call(request);
+  std::map<std::uint32_t, Values> timers;
+  for (const pb::ChartInfo& chart : reply.charts().charts()) {
+    for (const pb::ChartInfo::Edge& edge : chart.edges()) {
+      if (edge.timer().empty()) continue;
+      pb::NamedValue& timer = *timers[chart.id()].Add();
+      timer.set_name(edge.timer());
+      timer.mutable_value()->set_number(edge.after());
+    }
+  }
+  for (pb::MachineInfo& machine : *page.mutable_machines())
+    machine.mutable_values()->MergeFrom(timers[machine.chart_id()]);
+}
+
 }  // namespace
 
 Exit machines(const Options& options) {
@@ -98,8 +117,9 @@ Exit machines(const Options& options) {
       options.json,
       {{"ID", true}, {"NAME"}, {"CHART"}, {"STATES"}, {"FOR", true}, {options.values ? "VALUES" : ""}});
   for (;;) {
-    const pb::Reply reply = source.call(request);
-    const pb::MachinesReply& page = reply.machines();
+    pb::Reply reply = source.call(request);
+    pb::MachinesReply& page = *reply.mutable_machines();
+    if (options.values && !page.has_gap()) add_timers(source, asked.at(), page);
     table.print(
         page.machines(),
         [&](const pb::MachineInfo& machine) {

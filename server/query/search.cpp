@@ -81,7 +81,15 @@ Search::Search(const Reader& reader, const pb::Match& match)
       if (!std::ranges::binary_search(charts, reader.catalog.step(StepId{id}).chart)) steps_[id] = 0;
     }
   }
-  if (!match.machine().empty()) choose_machines(match.machine());
+  if (match.machine().empty()) return;
+  choose_machines(match.machine());
+  for (std::uint32_t id = 1; id < steps_.size(); ++id) {
+    const Step& step = reader.catalog.step(StepId{id});
+    if (raw(step.chart) != 0) continue;
+    // Of the game's own records, only its pauses bear on every machine.
+    if (step.kind != Kind::paused && step.kind != Kind::resumed) steps_[id] = 0;
+    game_pauses_ = game_pauses_ || steps_[id] != 0;
+  }
 }
 
 void Search::choose_machines(const std::string& pattern) {
@@ -115,18 +123,28 @@ Walk Search::walk(Window window, Direction direction) const {
       for (const store::Life& life : lives)
         within = {std::min(within.first, life.first), std::max(within.end, life.end)};
     }
+    if (game_pauses_) slots.push_back(0);
     walk.only_slots(std::move(slots), within);
   }
   return walk;
 }
 
 bool Search::identify(const Excerpt& excerpt) {
+  const auto lived_then = [&](const store::Life& life) {
+    return Window{life.first, life.end}.holds(row_.position);
+  };
   if (!lives_) {
     roster_.identify(*excerpt.records, row_);
-    return glob_.empty() || (row_.slot != 0 && model::glob_matches(glob_, row_.machine));
+    return glob_.empty() || row_.slot == 0 || model::glob_matches(glob_, row_.machine);
+  }
+  if (row_.slot == 0) {
+    row_.machine_id = {};
+    row_.machine = {};
+    return std::ranges::any_of(
+        *lives_, [&](const auto& of_slot) { return std::ranges::any_of(of_slot.second, lived_then); });
   }
   for (const store::Life& life : lives_->at(row_.slot)) {
-    if (!Window{life.first, life.end}.holds(row_.position)) continue;
+    if (!lived_then(life)) continue;
     row_.machine_id = life.id;
     row_.machine = life.name;
     return true;

@@ -57,6 +57,8 @@ class Search {
   const Reader& reader_;
   StepSet steps_;
   bool all_values_ = false;
+  // Machines are chosen, and the match takes pauses of the whole game.
+  bool game_pauses_ = false;
   // The machines by slot, if they are few; else a glob, or nothing, that the roster's names are held against.
   std::optional<std::unordered_map<Slot, std::vector<store::Life>>> lives_;
   std::string glob_;

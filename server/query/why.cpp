@@ -2,6 +2,7 @@
 
 #include "model/detail.hpp"
 #include "model/words.hpp"
+#include "server/query/brief.hpp"
 #include "server/query/queries.hpp"
 #include "server/query/resolve.hpp"
 
@@ -19,9 +20,7 @@ std::string seconds(double time) {
   return text + " s";
 }
 
-std::string describe(const pb::Value& value) {
-  return model::describe(model::read_value(value.SerializeAsString()));
-}
+std::string describe(const pb::Value& value) { return brief(model::read_value(value.SerializeAsString())); }
 
 // Such as " (a, b)", or nothing for no items.
 template <class Items, class Tell>
@@ -37,7 +36,7 @@ std::string evidence(const pb::Record& record) {
                   return guard.name() + (guard.passed() ? " passed" : " refused");
                 }) +
          listed(" (bids: ", record.bids(), ")",
-                [](const pb::Record::Bid& bid) { return bid.state() + " " + model::describe(bid.bid()); });
+                [](const pb::Record::Bid& bid) { return bid.state() + " " + brief(bid.bid()); });
 }
 
 std::string origin(const pb::Record& record) {

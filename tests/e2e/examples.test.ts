@@ -59,10 +59,24 @@ describe("the traffic light", () => {
     expect(rows.slice(1).map((row) => row.cause)).toEqual(["timer", "timer", "timer"]);
   });
 
+  test("its history has the pauses of the whole game", async ({ box }) => {
+    await heldAt(box, "Green");
+    await command(box, "pause");
+    await command(box, "resume");
+    await recorded(box, "north", "--kind", "resumed");
+    for (const machine of ["north", "n*"]) {
+      const rows = await box.json("history", machine);
+      expect(rows.filter((row) => row.machine === "")).toMatchObject([{ kind: "paused" }, { kind: "resumed" }]);
+    }
+  });
+
   test("the red button takes it to Red, is then already there, and the cycle goes on", async ({ box }) => {
     await heldAt(box, "Green");
     for (const colour of ["Green", "Red"])
       await command(box, "set", "north", await timerOf(box, colour), "1h");
+    expect(await box.json("machines", "--values")).toMatchObject([
+      { values: { "Green.after": 3600, "Orange.after": 1, "Red.after": 3600 } },
+    ]);
     await command(box, "resume", "north");
     await command(box, "force", "north", "Orange");
     await command(box, "force", "north", "Green");

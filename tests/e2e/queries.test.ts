@@ -16,6 +16,20 @@ test("ls has every field, with false, zero and null", async ({ box }) => {
   await expect.poll(() => box.json("ls")).toMatchObject([{ ...row, live: false, ended: "clean" }]);
 });
 
+test("tables round numbers, and JSON and exports keep every digit", async ({ box }) => {
+  const game = await Reporter.join(box);
+  await game.report([
+    { machine: "door", to: "Shut" },
+    { machine: "door", kind: "KIND_VALUE", text: "angle", value: { number: 1 / 3 } },
+    { machine: "door", to: "Open", event: "Push", value: { number: 12345678.9 } },
+  ]);
+  expect((await box.cli("machines", "--values")).stdout).toMatch(/angle=0\.333333$/m);
+  expect((await box.cli("history")).stdout).toMatch(/ 12345679$/m);
+  expect((await box.cli("why", "door")).stdout).toMatch(/angle = 0\.333333\b/);
+  expect(await box.json("machines", "--values")).toMatchObject([{ values: { angle: 1 / 3 } }]);
+  expect((await box.cli("export")).stdout).toContain("12345678.9");
+});
+
 test("machines --at includes the records at that time, however it is typed", async ({ box }) => {
   await tellStory(box);
   const at = async (time: string) => states(await box.json("machines", "--at", time));
