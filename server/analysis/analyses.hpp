@@ -34,7 +34,8 @@ struct Recordings {
 [[nodiscard]] pb::CoverageReply coverage(const Recordings& recordings, const std::string& chart);
 [[nodiscard]] pb::TotalsReply totals(const Recordings& recordings, const std::string& chart);
 [[nodiscard]] pb::DiffReply diff(const Recordings& a, const Recordings& b, const std::string& chart);
-void add_partings(const Reader& a, const Reader& b, const std::string& chart, pb::DiffReply& reply);
+// The part of a diff that is about matching machines.
+[[nodiscard]] pb::DiffReply partings(const Reader& a, const Reader& b, const std::string& chart);
 
 [[nodiscard]] pb::CheckReply check(const Recordings& recordings, const std::string& rules);
 

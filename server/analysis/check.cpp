@@ -1,4 +1,6 @@
 // Holds recordings to rules.
+#include <future>
+
 #include "model/detail.hpp"
 #include "model/names.hpp"
 #include "server/analysis/analyses.hpp"
@@ -43,6 +45,13 @@ Subject resolve(const model::Catalog& catalog, const Pattern& pattern, std::uint
     throw mistake(pattern.lines.contains(key) ? pattern.lines.at(key) : rule_line, error.what());
   }
   return subject;
+}
+
+std::vector<Subject> resolve(const model::Catalog& catalog, const Rule& rule) {
+  std::vector<Subject> subjects;
+  subjects.reserve(rule.patterns.size());
+  for (const Pattern& pattern : rule.patterns) subjects.push_back(resolve(catalog, pattern, rule.line));
+  return subjects;
 }
 
 // Looks for the machines that a rule is about, since a rule about none must not pass.
@@ -134,8 +143,9 @@ class Trial : public query::Observer {
   model::Position change_ = 0;
 };
 
-void judge_findings(const Reader& reader, const Rule& rule, const Subject& subject, Verdict& verdict) {
-  for (const pb::Finding& finding : findings_in(reader)) {
+void judge_findings(const std::vector<pb::Finding>& findings, const Rule& rule, const Subject& subject,
+                    Verdict& verdict) {
+  for (const pb::Finding& finding : findings) {
     if (!chart_wanted(subject.match.chart, finding.chart())) continue;
     if (!rule.kinds.empty() && std::ranges::find(rule.kinds, finding.kind()) == rule.kinds.end()) continue;
     const auto micros = [](double seconds) { return std::chrono::round<Micros>(Duration(seconds)); };
@@ -154,6 +164,39 @@ void judge_findings(const Reader& reader, const Rule& rule, const Subject& subje
   }
 }
 
+// Empty if the recording lacks one of the rule's names, which `verdict` then tells.
+std::vector<Subject> subjects_of(const Reader& reader, const Rule& rule, Verdict& verdict) {
+  std::vector<Subject> subjects;
+  try {
+    subjects = resolve(reader.catalog, rule);
+  } catch (const Error& error) {
+    verdict.doubt(error.what());
+    return {};
+  }
+  call_roll(reader, rule, subjects, verdict);
+  return subjects;
+}
+
+// A name that no recording knows is a mistake in the rules, and is told before anything is replayed. One
+// that only some lack, such as a level's own chart, leaves the rule unknown in those.
+void expect_names(const Recordings& recordings, const std::vector<Rule>& rules) {
+  std::vector<bool> known(rules.size());
+  std::vector<std::optional<Error>> mistakes(rules.size());
+  recordings.each([&](const std::string& /*id*/, const Reader& reader) {
+    for (std::size_t i = 0; i < rules.size() && reader.view.end() != 0; ++i) {
+      try {
+        if (!known[i]) static_cast<void>(resolve(reader.catalog, rules[i]));
+        known[i] = true;
+      } catch (const Error& error) {
+        if (!mistakes[i]) mistakes[i] = error;
+      }
+    }
+  });
+  for (std::size_t i = 0; i < rules.size(); ++i) {
+    if (!known[i] && mistakes[i]) throw Error(*mistakes[i]);
+  }
+}
+
 std::vector<Verdict> try_rules(const Reader& reader, const std::vector<Rule>& rules) {
   std::vector<Verdict> verdicts(rules.size());
   if (reader.view.end() == 0) {
@@ -161,19 +204,20 @@ std::vector<Verdict> try_rules(const Reader& reader, const std::vector<Rule>& ru
     return verdicts;
   }
   Trial trial(reader);
+  std::map<std::size_t, Subject> about_findings;
   for (std::size_t i = 0; i < rules.size(); ++i) {
-    const Rule& rule = rules[i];
-    std::vector<Subject> subjects;
-    subjects.reserve(rule.patterns.size());
-    for (const Pattern& pattern : rule.patterns)
-      subjects.push_back(resolve(reader.catalog, pattern, rule.line));
-    call_roll(reader, rule, subjects, verdicts[i]);
-    if (rule.form == Rule::Form::no_findings) {
-      judge_findings(reader, rule, subjects[0], verdicts[i]);
+    std::vector<Subject> subjects = subjects_of(reader, rules[i], verdicts[i]);
+    if (subjects.empty()) continue;
+    if (rules[i].form == Rule::Form::no_findings) {
+      about_findings[i] = subjects[0];
     } else {
-      trial.add(rule, std::move(subjects), verdicts[i]);
+      trial.add(rules[i], std::move(subjects), verdicts[i]);
     }
   }
+  // Findings take a replay of their own.
+  std::future<std::vector<pb::Finding>> meanwhile;
+  if (!about_findings.empty())
+    meanwhile = std::async(std::launch::async, [&] { return findings_in(reader); });
   if (const std::vector<store::Gap> gaps = reader.gaps({0, reader.view.end()}); !gaps.empty()) {
     for (Verdict& verdict : verdicts) {
       verdict.doubt("a gap hides " + counted(gaps[0].end - gaps[0].first, "record") + " from " +
@@ -181,6 +225,9 @@ std::vector<Verdict> try_rules(const Reader& reader, const std::vector<Rule>& ru
     }
   }
   trial.run();
+  if (about_findings.empty()) return verdicts;
+  const std::vector<pb::Finding> findings = meanwhile.get();
+  for (const auto& [i, subject] : about_findings) judge_findings(findings, rules[i], subject, verdicts[i]);
   return verdicts;
 }
 
@@ -188,7 +235,8 @@ void fill(const Verdict& verdict, pb::RuleResult& out) {
   out.set_count(verdict.count);
   if (verdict.count != 0) {
     out.set_verdict("fail");
-    out.set_message(counted(verdict.count, "violation"));
+    out.set_message(counted(verdict.count, "violation") +
+                    (verdict.unknown.empty() ? "" : "; " + verdict.unknown));
   } else if (!verdict.unknown.empty()) {
     out.set_verdict("unknown");
     out.set_message(verdict.unknown);
@@ -209,14 +257,10 @@ void fill(const Verdict& verdict, pb::RuleResult& out) {
 
 pb::CheckReply check(const Recordings& recordings, const std::string& text) {
   const std::vector<Rule> rules = read_rules(text);
+  expect_names(recordings, rules);
   pb::CheckReply reply;
   recordings.each([&](const std::string& id, const Reader& reader) {
-    std::vector<Verdict> verdicts;
-    try {
-      verdicts = try_rules(reader, rules);
-    } catch (const Error& error) {
-      throw Error(error.code(), (recordings.ids.size() > 1 ? "in " + id + ", " : "") + error.what());
-    }
+    const std::vector<Verdict> verdicts = try_rules(reader, rules);
     for (std::size_t i = 0; i < rules.size(); ++i) {
       pb::RuleResult& result = *reply.add_results();
       result.set_rule(rules[i].name);

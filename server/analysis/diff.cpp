@@ -1,5 +1,6 @@
 // What differs between two sides, each a recording or the sum of several.
 #include <cmath>
+#include <future>
 #include <map>
 
 #include "server/analysis/analyses.hpp"
@@ -99,6 +100,12 @@ class Differences {
 }  // namespace
 
 pb::DiffReply diff(const Recordings& a, const Recordings& b, const std::string& chart) {
+  // The sums take about as long as the partings, so they are read meanwhile.
+  auto sums = std::async(std::launch::async, [&] { return std::pair(totals(a, chart), totals(b, chart)); });
+  const store::View newest_a = a.open(a.ids.front());
+  const store::View newest_b = b.open(b.ids.front());
+  const pb::DiffReply parted = partings(Reader(newest_a, a.stop), Reader(newest_b, b.stop), chart);
+
   pb::DiffReply reply;
   const pb::CoverageReply covered_a = coverage(a, chart);
   const pb::CoverageReply covered_b = coverage(b, chart);
@@ -116,13 +123,11 @@ pb::DiffReply diff(const Recordings& a, const Recordings& b, const std::string& 
   auto& found = *reply.mutable_differences();
   std::stable_partition(found.pointer_begin(), found.pointer_end(),
                         [](const pb::Difference* difference) { return difference->kind() == "chart"; });
+  const auto [totals_a, totals_b] = sums.get();
   pair_up(
-      totals(a, chart).states(), totals(b, chart).states(),
+      totals_a.states(), totals_b.states(),
       [](const auto& each) { return std::pair(each.chart(), each.state()); }, compare);
-
-  const store::View newest_a = a.open(a.ids.front());
-  const store::View newest_b = b.open(b.ids.front());
-  add_partings(Reader(newest_a, a.stop), Reader(newest_b, b.stop), chart, reply);
+  reply.MergeFrom(parted);
   return reply;
 }
 

@@ -1,6 +1,5 @@
 // Runs the detectors over a recording. They are driven by records alone and judge when asked, so the
 // answer does not depend on how often anyone asked before.
-#include <deque>
 #include <mutex>
 
 #include "model/detail.hpp"
@@ -11,13 +10,13 @@
 #include "server/analysis/restless.hpp"
 #include "server/analysis/stuck.hpp"
 #include "server/analysis/wording.hpp"
+#include "server/query/memo.hpp"
 #include "server/query/queries.hpp"
 #include "server/query/stays.hpp"
 
 namespace statescope::analysis {
 namespace {
 
-constexpr std::size_t followed_recordings = 8;
 constexpr int most_examples = 20;
 
 class Analyser : public query::Observer {
@@ -38,27 +37,26 @@ class Analyser : public query::Observer {
     return report();
   }
 
-  void record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move, Micros now) {
+  // These two run for every record, and are most of what findings cost.
+  [[gnu::always_inline]] void record(const query::Excerpt& excerpt, std::uint32_t index,
+                                     const model::Move& move, Micros now) {
     const model::Records& records = *excerpt.records;
-    if (now - latest_ > 1s) [[unlikely]] {
-      const Micros halt = halted(now, records.stamp_of(index).frame);
-      if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
+    if (now != latest_) [[unlikely]] {
+      pass_time(records, index, now);
     }
-    latest_ = now;
-    if (!move.joined) change_ = records.first + index;
-    const Happening record{records.slots[index], records.steps[index], move, now, change_};
-    occurred_[record.step] = 1;
-    cause_ = causes_[record.step];
-    if (move.simple) [[likely]] {
-      restless_.moved(scene_, record, cause_ == Cause::timer || cause_ == Cause::command);
-    } else {
-      other(record, records, index);
-    }
-    limits_.observe(scene_, record);
+    const std::uint32_t step = records.steps[index];
+    occurred_[step] = 1;
+    cause_ = causes_[step];
+    if (!move.simple || limits_.any()) look_closer(records, index, move, now);
   }
 
-  void left(Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now) {
-    stuck_.left(scene_, slot, move, leaf, now, cause_ == Cause::command);
+  [[gnu::always_inline]] void left(Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now) {
+    const Cause cause = cause_;
+    stuck_.left(scene_, slot, move, leaf, now, cause == Cause::command);
+    if (move.simple) [[likely]] {
+      restless_.moved(scene_, slot, move, now - leaf.since, now,
+                      cause == Cause::timer || cause == Cause::command);
+    }
   }
 
   void skipped(const store::Gap& gap) {
@@ -68,7 +66,7 @@ class Analyser : public query::Observer {
     for (Scene::Population& population : scene_.populations) population.live = 0;
     for (const model::Machines::Cell& cell : scene_.states.cells()) count_in(cell.chart);
     limits_.skipped(scene_, end);
-    restless_.interrupt_all();
+    restless_.interrupt_all(scene_.states.slot_count());
     pileup_.skipped();
     for (const model::Reading& reading : scene_.states.facts(0).values) note_value(reading.id, reading.value);
   }
@@ -84,6 +82,20 @@ class Analyser : public query::Observer {
     for (std::uint32_t id = 1; id <= catalog.chart_count(); ++id) {
       restless_.learn(ChartId{id}, query::row_regions(catalog.chart(ChartId{id})));
     }
+  }
+
+  [[gnu::noinline]] void pass_time(const model::Records& records, std::uint32_t index, Micros now) {
+    const Micros halt = now - latest_ > 1s ? halted(now, records.stamp_of(index).frame) : Micros();
+    if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
+    latest_ = now;
+  }
+
+  [[gnu::noinline]] void look_closer(const model::Records& records, std::uint32_t index,
+                                     const model::Move& move, Micros now) {
+    if (!move.joined) change_ = records.first + index;
+    const Happening record{records.slots[index], records.steps[index], move, now, change_};
+    if (!move.simple) other(record, records, index);
+    limits_.observe(scene_, record);
   }
 
   // How much of the time since the last record the frames in it cannot account for, as when a debugger
@@ -197,7 +209,7 @@ class Analyser : public query::Observer {
   model::Position change_ = 0;
   Cause cause_ = Cause::none;
   // By step id.
-  std::vector<std::uint8_t> occurred_;
+  std::vector<std::uint32_t> occurred_;
   std::vector<Cause> causes_{Cause::none};
 
   StuckDetector stuck_;
@@ -207,25 +219,49 @@ class Analyser : public query::Observer {
   PileupDetector pileup_;
 };
 
-// The analysers of the recordings that were asked about last.
-std::shared_ptr<Analyser> analyser_for(const std::string& identity) {
-  using Entry = std::pair<std::string, std::shared_ptr<Analyser>>;
-  static std::mutex mutex;
-  static std::deque<Entry> recent;
-  const std::scoped_lock lock(mutex);
-  if (const auto found = std::ranges::find(recent, identity, &Entry::first); found != recent.end()) {
-    std::rotate(recent.begin(), found, found + 1);
-  } else {
-    recent.emplace_front(identity, std::make_shared<Analyser>());
-    if (recent.size() > followed_recordings) recent.pop_back();
+// The analysers of the unfinished recordings that were asked about last.
+class Followed {
+ public:
+  std::shared_ptr<Analyser> take(const std::string& identity) {
+    const std::scoped_lock lock(mutex_);
+    const auto found = std::ranges::find(recent_, identity, &Entry::first);
+    std::shared_ptr<Analyser> analyser =
+        found != recent_.end() ? found->second : std::make_shared<Analyser>();
+    if (found != recent_.end()) recent_.erase(found);
+    recent_.emplace(recent_.begin(), identity, analyser);
+    if (recent_.size() > most) recent_.pop_back();
+    return analyser;
   }
-  return recent.front().second;
-}
+
+  void drop(const std::string& identity) {
+    const std::scoped_lock lock(mutex_);
+    std::erase_if(recent_, [&](const Entry& entry) { return entry.first == identity; });
+  }
+
+ private:
+  using Entry = std::pair<std::string, std::shared_ptr<Analyser>>;
+  static constexpr std::size_t most = 32;
+
+  std::mutex mutex_;
+  std::vector<Entry> recent_;
+};
 
 }  // namespace
 
 std::vector<pb::Finding> findings_in(const Reader& reader) {
-  return analyser_for(reader.identity)->follow(reader);
+  static Followed followed;
+  if (!reader.view.info().has_ended()) return followed.take(reader.identity)->follow(reader);
+
+  // A view of a whole build asks for these again and again.
+  static query::Memo<std::vector<pb::Finding>> finished(std::size_t{4} << 20U);
+  const std::string key = reader.identity + '/' + std::to_string(reader.view.end()) + '/' +
+                          std::to_string(reader.view.time().count());
+  if (const auto known = finished.find(key)) return *known;
+  std::vector<pb::Finding> all = followed.take(reader.identity)->follow(reader);
+  followed.drop(reader.identity);
+  std::size_t bytes = 0;
+  for (const pb::Finding& finding : all) bytes += finding.SpaceUsedLong();
+  return *finished.keep(key, std::move(all), bytes);
 }
 
 pb::FindingsReply findings(const Recordings& recordings, const std::string& chart) {

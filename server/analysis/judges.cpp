@@ -120,7 +120,7 @@ class LeadsTo : public RuleJudge {
       settle(record.slot, record.now, false);
     }
     // One record that is both cause and effect has answered itself.
-    if (when_[record.step] == 0 || answers || !subjects[0].covers(machine)) return;
+    if (when_[record.step] == 0 || (answers && !awaits_exit_) || !subjects[0].covers(machine)) return;
     Debt& debt = grown(debts_, record.slot);
     if (debt.step != 0) return;
     debt = {record.step, record.now, clock(record.slot, record.now), machine};
@@ -145,6 +145,13 @@ class LeadsTo : public RuleJudge {
     Identity machine;
   };
 
+  static const std::string& entered(const model::Match& match) {
+    return match.enters.empty() ? match.to : match.enters;
+  }
+  static const std::string& exited(const model::Match& match) {
+    return match.exits.empty() ? match.from : match.exits;
+  }
+
   [[nodiscard]] Micros clock(Slot slot, Micros now) const {
     return court.clocks.read(rule.same_machine ? slot : 0, now);
   }
@@ -167,6 +174,9 @@ class LeadsTo : public RuleJudge {
 
   std::vector<std::uint8_t> when_ = steps_of(subjects[0]);
   std::vector<std::uint8_t> then_ = steps_of(subjects[1]);
+  // A re-entry's exit comes before its entry, and so is no answer to it.
+  bool awaits_exit_ = rule.same_machine && !entered(subjects[0].match).empty() &&
+                      model::same_name(entered(subjects[0].match), exited(subjects[1].match));
   std::vector<Debt> debts_;
   // The slots with a debt, if another machine can settle it.
   std::vector<Slot> waiting_;

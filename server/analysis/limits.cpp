@@ -12,6 +12,7 @@ void LimitDetector::learn(const model::Catalog& catalog) {
     while (chart.states_seen < definition.states.size()) {
       const StateId state{++chart.states_seen};
       if (definition.state(state).limit <= 0s) continue;
+      any_ = true;
       std::vector<StateId> states(id + 1);
       states[id] = state;
       chart.limited.push_back(

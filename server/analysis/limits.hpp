@@ -12,6 +12,9 @@ class LimitDetector {
   // Before any record that uses a new definition.
   void learn(const model::Catalog& catalog);
 
+  // Whether any state has a limit.
+  [[nodiscard]] bool any() const noexcept { return any_; }
+
   void observe(const Scene& scene, const Happening& record) {
     for (Limited& state : charts_[raw(record.move.chart)].limited) {
       state.presence.observe(record, scene.clocks, [&](const Presence::Stay& stay) {
@@ -39,6 +42,7 @@ class LimitDetector {
                     const char* verb, Finding& finding);
 
   std::vector<Chart> charts_;
+  bool any_ = false;
 };
 
 }  // namespace statescope::analysis

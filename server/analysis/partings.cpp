@@ -132,7 +132,7 @@ class Comparison {
 
   void read(std::uint8_t which) {
     Side& side = sides_[which];
-    const query::Excerpt* excerpt = pairs_.empty() ? nullptr : side.walk.next();
+    const query::Excerpt* excerpt = parted_ + undecided_ == pairs_.size() ? nullptr : side.walk.next();
     side.gap = excerpt != nullptr && excerpt->gap;
     side.over = excerpt == nullptr || side.gap;
     if (side.gap) side.until = excerpt->gap->start_time;
@@ -231,8 +231,10 @@ class Comparison {
 
 }  // namespace
 
-void add_partings(const Reader& a, const Reader& b, const std::string& chart, pb::DiffReply& reply) {
+pb::DiffReply partings(const Reader& a, const Reader& b, const std::string& chart) {
+  pb::DiffReply reply;
   Comparison(a, b, chart).run(reply);
+  return reply;
 }
 
 }  // namespace statescope::analysis

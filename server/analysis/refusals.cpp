@@ -53,7 +53,7 @@ void RefusalDetector::refused(const Scene& scene, const Happening& record, std::
     ignored.finding.all.add(suspect_in(scene, record.slot, record.now));
 }
 
-void RefusalDetector::report(const Scene& scene, const std::vector<std::uint8_t>& occurred,
+void RefusalDetector::report(const Scene& scene, const std::vector<std::uint32_t>& occurred,
                              std::vector<Finding>& findings) const {
   for (const auto& [id, finding] : cycles_) findings.push_back(finding);
 

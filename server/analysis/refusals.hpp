@@ -15,7 +15,7 @@ class RefusalDetector {
   // `detail` is the record's Detail message.
   void refused(const Scene& scene, const Happening& record, std::string_view detail);
   // `occurred` is indexed by step id, and not 0 for the steps that some record had.
-  void report(const Scene& scene, const std::vector<std::uint8_t>& occurred,
+  void report(const Scene& scene, const std::vector<std::uint32_t>& occurred,
               std::vector<Finding>& findings) const;
 
  private:

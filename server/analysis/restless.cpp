@@ -24,50 +24,50 @@ void RestlessDetector::learn(ChartId chart, const std::vector<StateId>& regions)
   for (std::uint32_t state = 1; state < regions.size(); ++state) {
     const std::uint32_t region = raw(regions[state]);
     leaves[state].row = region == state ? ++rows % most_rows : leaves[region].row;
-    grown(runs_, leaves[state].row);
+    const std::size_t slots = runs_[0].size();
+    grown(runs_, leaves[state].row).resize(slots);
   }
 }
 
 void RestlessDetector::interrupt(Slot slot) {
-  for (std::vector<Run>& row : runs_) {
-    if (slot < row.size()) row[slot] = {};
-  }
+  for (std::vector<Run>& row : runs_) grown(row, slot) = {};
 }
 
-void RestlessDetector::interrupt_all() {
-  for (std::vector<Run>& row : runs_) row.clear();
+void RestlessDetector::interrupt_all(Slot slot_count) {
+  for (std::vector<Run>& row : runs_) row.assign(slot_count, {});
 }
 
-void RestlessDetector::look_closer(const Scene& scene, const Happening& record, const Run& run) {
-  const model::Move& move = record.move;
-  if (run.burst >= storm_size && record.now > excused_until_) {
+void RestlessDetector::look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now,
+                                   const Run& run) {
+  if (run.burst >= storm_size && now > excused_until_) {
     Chart& chart = charts_[raw(move.chart)];
     chart.storm_moves += run.burst == storm_size ? storm_size : 1;
     if (run.burst == storm_size) {
       ++chart.storms;
-      chart.storm.all.add(suspect_in(scene, record.slot, record.now));
+      chart.storm.all.add(suspect_in(scene, slot, now));
     }
     if (run.burst > chart.worst_storm) {
       chart.worst_storm = run.burst;
-      chart.storm.first = suspect_in(scene, record.slot, record.now);
+      chart.storm.first = suspect_in(scene, slot, now);
     }
   }
   // Flips that take next to no time are a storm, if anything.
-  if (run.flips < long_run || record.now - run.start < 100ms) return;
+  const Micros length(run.length);
+  if (run.flips < long_run || length < 100ms) return;
 
   const StateId low = std::min(move.from, move.to);
   const StateId high = std::max(move.from, move.to);
   Pair& pair = pairs_[{move.chart, low, high}];
   pair.flips += run.flips == long_run ? long_run : 1;
   Finding& finding = run.rapid_flips >= long_run ? pair.rapid : pair.quick;
-  if (finding.all.has(scene.states.facts(record.slot).id)) return;
-  accuse(finding, suspect_in(scene, record.slot, run.start), [&] {
+  if (finding.all.has(scene.states.facts(slot).id)) return;
+  accuse(finding, suspect_in(scene, slot, now - length), [&] {
     const model::ChartDef& chart = scene.catalog.chart(move.chart);
     finding.kind = "flapping";
     finding.chart = move.chart;
     finding.subject = std::string(chart.path(low)) + " and " + std::string(chart.path(high));
     return "went back and forth between " + finding.subject + " " + std::to_string(run.flips) + " times in " +
-           in_seconds(record.now - run.start);
+           in_seconds(length);
   });
 }
 
@@ -93,9 +93,16 @@ void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings
 
   for (std::uint32_t id = 1; id < charts_.size(); ++id) {
     const Chart& chart = charts_[id];
-    if (chart.storms == 0 || chart.instants < chart.storms + 10 || chart.moves < chart.storm_moves) continue;
+    // Moves, and the instants at which a machine made any.
+    std::uint64_t moves = 0;
+    std::uint64_t instants = 0;
+    for (const Leaf& leaf : chart.leaves) {
+      moves += leaf.stays;
+      instants += leaf.stays - leaf.instant;
+    }
+    if (chart.storms == 0 || instants < chart.storms + 10 || moves < chart.storm_moves) continue;
     const std::uint64_t usual =
-        std::max<std::uint64_t>((chart.moves - chart.storm_moves) / (chart.instants - chart.storms), 1);
+        std::max<std::uint64_t>((moves - chart.storm_moves) / (instants - chart.storms), 1);
     if (chart.worst_storm < 20 * usual) continue;
     Finding finding = chart.storm;
     finding.kind = "storm";

@@ -17,8 +17,8 @@ class StuckDetector {
   void tuned(const ValueDef& timer, Micros length);
 
   // `forced` if a client's command did it.
-  void left(const Scene& scene, Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now,
-            bool forced) {
+  [[gnu::always_inline]] void left(const Scene& scene, Slot slot, const model::Move& move,
+                                   const model::Leaf& leaf, Micros now, bool forced) {
     Chart& chart = charts_[raw(move.chart)];
     if (move.kind != Kind::transition || forced) [[unlikely]] {
       if (move.kind != Kind::rewind) cut_short(scene, slot, move.chart, leaf, now);

@@ -87,6 +87,30 @@ TEST_F(Check, LeadsToInOneMachineOrAnother) {
             "fail: north went Green -> Red, and nothing had followed after 3 s, over 2 s @1;");
 }
 
+TEST_F(Check, AReEntryStartsTheWaitForAnExitAnew) {
+  const Slot north = game.begin("north", "Red");
+  game.wait(1);
+  game.go(north, "Red");
+  game.wait(3);
+  EXPECT_EQ(verdict("when = { enters = 'Red' }\nthen = { exits = 'Red' }\nwithin = 2"),
+            "fail: north went Red -> Red, and nothing had followed after 3 s, over 2 s @1;");
+}
+
+TEST_F(Check, ANameThatOnlySomeRecordingsKnowIsNoMistake) {
+  game.begin("north", "Green");
+  Game other;
+  other.begin("south", "Blue");
+  const pb::CheckReply reply =
+      analyse({game.view(), other.view()},
+              R"(check { rules: "[[rule]]\nnever = { to = 'Red' }" among { recordings: ["0", "1"] } })")
+          .check();
+  EXPECT_FALSE(reply.passed());
+  ASSERT_EQ(reply.results_size(), 2);
+  EXPECT_EQ(reply.results(0).verdict(), "pass");
+  EXPECT_EQ(reply.results(1).verdict(), "unknown");
+  EXPECT_THAT(reply.results(1).message(), HasSubstr(R"(no state "Red")"));
+}
+
 TEST_F(Check, NeverTogetherIgnoresTheOrderWithinAFrame) {
   const Slot north = game.begin("north", "Green");
   const Slot east = game.begin("east", "Red");

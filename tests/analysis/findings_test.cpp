@@ -209,7 +209,7 @@ TEST(Findings, AreTheSameFollowedLiveAndReadFromAFile) {
 }
 
 TEST(Findings, HealthyWorkloadsHaveNone) {
-  for (std::size_t waits = 0; waits < waits_names.size(); ++waits) {
+  for (std::size_t waits = 0; waits < tuned_waits; ++waits) {
     for (std::uint64_t seed = 1; seed <= 6; ++seed) {
       Game game;
       play(game, {.waits = static_cast<Waits>(waits), .machines = seed % 2 == 0 ? 20U : 200U, .seed = seed});

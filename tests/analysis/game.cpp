@@ -111,6 +111,8 @@ void Game::frame(Micros length) {
   time_ += length;
   ++frame_;
   if (batch_.size() >= 8'192) send();
+  const std::int64_t second = time_ / std::chrono::seconds(1);
+  if (each_second && second != (time_ - length) / std::chrono::seconds(1)) each_second(second);
 }
 
 void Game::wait(double seconds) {

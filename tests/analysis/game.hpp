@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <string>
 #include <unordered_map>
@@ -21,6 +22,9 @@ class Game {
   Game(const Game&) = delete;
   Game& operator=(const Game&) = delete;
   ~Game();
+
+  // Called after each frame that starts a new second of game time.
+  std::function<void(std::int64_t second)> each_second;
 
   // Each is made on first use, a state with these settings.
   StateId state(const std::string& path, StateDef settings = {});

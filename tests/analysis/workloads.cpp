@@ -65,7 +65,15 @@ class Dice {
   // Above 0 and below 1.
   double unit() { return (static_cast<double>(random_() >> 11U) + 0.5) / 0x1p53; }
 
-  double wait(Waits waits, crowd::State state) {
+  double wait(Waits waits, std::uint32_t machine, crowd::State state, double now) {
+    if (waits == Waits::slow_few) return -std::log(unit()) * (machine % 20 == 19 ? 14.4 : 1.44);
+    if (waits == Waits::phases) return -std::log(unit()) * (std::fmod(now, 60) < 30 ? 0.5 : 5);
+    if (waits == Waits::culled) {
+      const double mean = unit() < 0.02 ? 60 : 1.44;
+      return -std::log(unit()) * mean;
+    }
+    if (waits == Waits::rare_long_wait)
+      return state == crowd::alert && unit() < 0.002 ? 10 : 0.8 + 0.4 * unit();
     if (waits == Waits::log_normal) {
       const double radius = std::sqrt(-2 * std::log(unit()));
       return std::exp((0.5 + shape_ / 2) * radius * std::cos(6.283185307 * unit()));
@@ -121,7 +129,7 @@ void play(Game& game, const Workload& workload) {
       } else {
         cast.send(machine, crowd::edges[state][static_cast<std::size_t>(dice.unit() * 3)].event);
       }
-      due.emplace(now + dice.wait(workload.waits, cast.state(machine)), machine);
+      due.emplace(now + dice.wait(workload.waits, machine, cast.state(machine), now), machine);
     }
   }
   cast.end();

@@ -19,11 +19,17 @@ enum class Waits : std::uint8_t {
   power_law,
   idle_majority,
   taking_turns,
-  short_lives
+  short_lives,
+  // No threshold was chosen on these.
+  slow_few,
+  phases,
+  culled,
+  rare_long_wait
 };
-inline constexpr std::array<std::string_view, 6> waits_names{"exponential waits", "log-normal waits",
-                                                             "power-law waits",   "idle majority",
-                                                             "active by turns",   "short lives"};
+inline constexpr std::size_t tuned_waits = 6;
+inline constexpr std::array<std::string_view, 10> waits_names{
+    "exponential waits", "log-normal waits",    "power-law waits", "idle majority",       "active by turns",
+    "short lives",       "a few slow machines", "combat and calm", "frozen out of range", "a rare long wait"};
 
 struct Workload {
   Waits waits = Waits::exponential;
