@@ -1,4 +1,4 @@
-// findings, coverage, totals and diff.
+// coverage, totals and diff.
 #include <array>
 #include <cmath>
 
@@ -14,15 +14,6 @@ namespace {
 
 using exports::JsonObject;
 using Cells = std::vector<Cell>;
-
-pb::Reply ask(const Options& options, pb::AnalysisRequest* (pb::Request::*method)()) {
-  Shelf shelf(options);
-  pb::Request request;
-  pb::AnalysisRequest& asked = *(request.*method)();
-  *asked.mutable_among() = shelf.selection();
-  asked.set_chart(options.match.chart());
-  return shelf.call(request);
-}
 
 // Rounded down, so that only everything is 100%.
 std::string percent_text(double percent) {
@@ -97,41 +88,8 @@ std::string difference_json(const pb::Difference& difference) {
 
 }  // namespace
 
-Exit findings(const Options& options) {
-  const pb::FindingsReply reply = ask(options, &pb::Request::mutable_findings).findings();
-  const bool several = reply.recordings_size() > 1;
-  const auto json = [](const pb::Finding& finding) {
-    return JsonObject()
-        .text("kind", finding.kind())
-        .text("machine", finding.machine())
-        .seconds("time", finding.time())
-        .text("message", finding.message())
-        .text("chart", finding.chart())
-        .text("subject", finding.subject())
-        .integer("machine_id", finding.machine_id())
-        .integer("machines", finding.machines())
-        .list("examples", finding.examples(),
-              [](const auto& machine) { return exports::json_string(machine.name()); })
-        .text("recording", finding.recording())
-        .integer("recordings", finding.recordings())
-        .str();
-  };
-  const auto cells = [&](const pb::Finding& finding) -> Cells {
-    const std::string where = " (in " + finding.recording() + "; " + std::to_string(finding.recordings()) +
-                              " of " + std::to_string(reply.recordings_size()) + " recordings)";
-    return {{finding.kind(), Colour::bad},
-            {short_seconds(finding.time())},
-            {std::to_string(finding.machines())},
-            {finding.message() + (several ? where : "")}};
-  };
-  Table table(options.json, {{"KIND"}, {"TIME", true}, {"MACHINES", true}, {"EVIDENCE"}});
-  table.print(reply.findings(), json, cells);
-  if (table.blank()) tell("no findings");
-  return Exit::yes;
-}
-
 Exit coverage(const Options& options) {
-  const pb::CoverageReply reply = ask(options, &pb::Request::mutable_coverage).coverage();
+  const pb::CoverageReply reply = Shelf(options).ask(&pb::Request::mutable_coverage).coverage();
   Table(options.json,
         {{"CHART"}, {"STATES", true}, {"TRANSITIONS", true}, {"GUARD OUTCOMES", true}, {"COVERED", true}})
       .print(reply.charts(), coverage_json, coverage_cells);
@@ -182,7 +140,7 @@ Exit totals(const Options& options) {
   Table table(
       options.json,
       {{"CHART"}, {"STATE"}, {"STAYS", true}, {"TOTAL", true}, {"MEAN", true}, {"LONGEST", true}, {"WHOSE"}});
-  table.print(ask(options, &pb::Request::mutable_totals).totals().states(), json, cells);
+  table.print(Shelf(options).ask(&pb::Request::mutable_totals).totals().states(), json, cells);
   if (table.blank()) tell("no machine left a state");
   return Exit::yes;
 }

@@ -107,19 +107,40 @@ void print_results(const Options& options, const pb::CheckReply& reply) {
   table.flush();
 }
 
-}  // namespace
-
-Exit check(const Options& options) {
+pb::CheckReply ask_for_verdicts(const Options& options) {
   Shelf shelf(options);
   pb::Request request;
   request.mutable_check()->set_rules(read_rules_file(options.subject));
   *request.mutable_check()->mutable_among() = shelf.selection();
-  const pb::CheckReply reply = shelf.call(request).check();
-  if (!options.output.empty()) {
-    OutputFile file(options.output);
-    file.write(junit(reply, model::repaired(options.subject)));
-    file.finish();
+  return shelf.call(request).check();
+}
+
+void write_report(const Options& options, const pb::CheckReply& reply) {
+  if (options.output.empty()) return;
+  OutputFile file(options.output);
+  file.write(junit(reply, model::repaired(options.subject)));
+  file.finish();
+}
+
+}  // namespace
+
+Exit check(const Options& options) {
+  std::error_code ignored;
+  if (fs::equivalent(options.output, options.subject, ignored) || options.output.ends_with(".statescope"))
+    throw Failure("--junit would write over the rules or a recording; give it a name such as report.xml");
+  pb::CheckReply reply;
+  try {
+    reply = ask_for_verdicts(options);
+  } catch (const std::runtime_error& error) {
+    // CI must not go on showing an earlier run's report.
+    pb::RuleResult& result = *reply.add_results();
+    result.set_rule("the rules and recordings can be read");
+    result.set_verdict("unknown");
+    result.set_message(model::repaired(error.what()));
+    write_report(options, reply);
+    throw;
   }
+  write_report(options, reply);
   try {
     print_results(options, reply);
   } catch (const ClosedPipe&) {

@@ -41,8 +41,10 @@ Exit add_breakpoint(const Options& options);
 Exit list_breakpoints(const Options& options);
 Exit remove_breakpoint(const Options& options);
 
-// analysing.cpp
+// findings.cpp
 Exit findings(const Options& options);
+
+// analysing.cpp
 Exit coverage(const Options& options);
 Exit totals(const Options& options);
 Exit diff(const Options& options);

@@ -78,7 +78,8 @@ Parameters common() { return {recording, json}; }
 void add_recording(Options& options, Text text) { options.recordings.push_back(text); }
 
 // An empty filter, as from an unset variable, must not mean no filter.
-std::string filled(Text text) {
+std::string filled(Text text, Text earlier = {}) {
+  if (!earlier.empty()) throw Failure("--game and --build take one name each");
   if (text.empty()) throw Failure("--game, --build and --tag need a name");
   return valid(text);
 }
@@ -91,9 +92,9 @@ void add_tag(Options& options, Text text) {
 
 Parameters selection() {
   return {{"--game", "NAME", "Every recording of this game",
-           [](Options& o, Text t) { o.among.set_game(filled(t)); }},
+           [](Options& o, Text t) { o.among.set_game(filled(t, o.among.game())); }},
           {"--build", "BUILD", "Every recording of this build",
-           [](Options& o, Text t) { o.among.set_build(filled(t)); }},
+           [](Options& o, Text t) { o.among.set_build(filled(t, o.among.build())); }},
           {"--tag", "KEY[=VALUE]", "Every recording with this tag", add_tag}};
 }
 
@@ -165,12 +166,13 @@ std::vector<Command> asking_commands() {
        "Show the machines and their states at one moment",
        {"machines", "machines 'enemy/*' --state Chase --at 1:30", "machines north --values"},
        machines,
-       Parameters{any_machine,
-                  chart,
-                  {"--state", "STATE", "Machines in this state", match<&pb::Match::mutable_state>},
-                  at,
-                  frame,
-                  {"--values", "", "Show their values too", [](Options& o, Text) { o.values = true; }}} +
+       Parameters{
+           any_machine,
+           chart,
+           {"--state", "STATE", "Machines in this state", match<&pb::Match::mutable_state>},
+           at,
+           frame,
+           {"--values", "", "Show their values and timers too", [](Options& o, Text) { o.values = true; }}} +
            common()},
       {"history",
        "List one machine's records, or search all",
@@ -247,11 +249,14 @@ std::vector<Command> analysing_commands() {
     return command;
   };
   return {
-      over_many({"findings",
-                 "List what looks wrong: stuck, flapping, storm, cycle, unhandled, pileup",
-                 {"findings", "findings -r run.statescope", "findings --game city --build 1.4"},
-                 findings,
-                 {chart}}),
+      over_many(
+          {"findings",
+           "List what looks wrong: stuck, flapping, storm, cycle, unhandled, pileup",
+           {"findings", "findings --watch", "findings -r run.statescope", "findings --game city --build 1.4"},
+           findings,
+           {chart,
+            {"--watch", "", "Print each as it appears, until the game ends",
+             [](Options& o, Text) { o.watch = true; }}}}),
       over_many({"coverage",
                  "Show which states, transitions and guard outcomes were reached",
                  {"coverage", "coverage -r runs/ --fail-under 90"},

@@ -1,10 +1,10 @@
 // history and watch.
 #include <algorithm>
 #include <limits>
-#include <set>
 #include <thread>
 
 #include "clients/cli/commands.hpp"
+#include "clients/cli/live_game.hpp"
 #include "clients/cli/record_table.hpp"
 #include "clients/cli/source.hpp"
 #include "clients/cli/terminal.hpp"
@@ -44,31 +44,6 @@ std::uint64_t start_of_last(Source& source, pb::Request request, std::uint64_t r
   return start;
 }
 
-struct Game {
-  std::string recording;
-  bool awaited = false;
-};
-
-// The newest live game, or else the next to start, even if it is over by the time that it is listed.
-Game game_to_watch() {
-  Source server("");
-  pb::Request request;
-  request.mutable_recordings();
-  std::optional<std::set<std::string>> old;
-  for (;;) {
-    const pb::Reply reply = server.call(request);
-    std::set<std::string> ids;
-    for (const pb::RecordingInfo& info : reply.recordings().recordings()) {
-      if (info.live() || (old && !old->contains(info.id())))
-        return {info.id(), old && !old->contains(info.id())};
-      ids.insert(info.id());
-    }
-    if (!old) tell("waiting for a game to connect");
-    old = std::move(ids);
-    request.set_since(reply.version());
-  }
-}
-
 }  // namespace
 
 Exit history(const Options& options) {
@@ -97,7 +72,7 @@ Exit history(const Options& options) {
 }
 
 Exit watch(const Options& options) {
-  const auto [recording, awaited] = options.recording.empty() ? game_to_watch() : Game{options.recording};
+  const auto [recording, awaited] = options.recording.empty() ? game_to_watch() : LiveGame{options.recording};
   // Among several live games, `pin` finds the one that has the machine.
   Source source(awaited || options.match.machine().empty() ? recording : options.recording);
   pb::RecordingInfo info = source.pin(options.match.machine(), Source::Among::live);
@@ -129,9 +104,7 @@ Exit watch(const Options& options) {
       }
       known = true;
     } catch (const Error& error) {
-      // A game that has just started may not have made the machine yet.
-      constexpr double start_up_seconds = 5;
-      if (known || over || error.code() != pb::Error::CODE_NOT_FOUND || info.time() > start_up_seconds) throw;
+      if (known || over || !may_yet_appear(error, info)) throw;
     }
     show(folder.due(over ? std::numeric_limits<double>::infinity() : info.time()));
     table.flush();

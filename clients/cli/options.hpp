@@ -41,6 +41,7 @@ struct Options {
   std::vector<std::string> recordings;
   pb::Selection among;
   std::optional<double> fail_under;
+  bool watch = false;
   // The words after "--".
   std::vector<std::string> program;
 

@@ -49,6 +49,14 @@ pb::Selection Shelf::selection(std::vector<std::string> names) {
   return selection;
 }
 
+pb::Reply Shelf::ask(pb::AnalysisRequest* (pb::Request::*method)()) {
+  pb::Request request;
+  pb::AnalysisRequest& asked = *(request.*method)();
+  *asked.mutable_among() = selection();
+  asked.set_chart(options_.match.chart());
+  return call(request);
+}
+
 pb::Reply Shelf::call(const pb::Request& request) const {
   if (files_.empty()) return Source("").call(request);
   if (asks_server_) {

@@ -23,6 +23,8 @@ class Shelf {
 
   // For a request with selections from this shelf. Throws Error if it is refused.
   [[nodiscard]] pb::Reply call(const pb::Request& request) const;
+  // Calls findings, coverage or totals, for the recordings and chart of the options.
+  [[nodiscard]] pb::Reply ask(pb::AnalysisRequest* (pb::Request::*method)());
 
  private:
   const Options& options_;

@@ -19,6 +19,32 @@ test("a live game and its file give the same finding", async ({ box }) => {
   expect(await box.json("findings", "-r", file)).toEqual([{ ...live, recording: file }]);
 });
 
+test("findings --watch waits for a game, prints each finding once, and ends with the game", async ({ box }) => {
+  const watcher = box.shell("exec statescope findings --watch --json 2>&1");
+  await watcher.printed(/waiting for a game/);
+  const game = await brawl(box, "1", victim);
+  await watcher.printed(/"kind":"stuck"/);
+  await game.report([{ machine: victim, time: 60, kind: "KIND_REFUSAL", reason: "REASON_CYCLE_CUT" }]);
+  await game.end();
+  const { code, stdout } = await watcher.result;
+  expect(code).toBe(0);
+  expect(stdout.match(/"kind":"\w+"/g)).toEqual(['"kind":"stuck"', '"kind":"cycle"']);
+  expectError(await box.cli("findings", "--watch", "--game", "brawl"), /follows one recording/);
+});
+
+test.for(["traffic_light", "worker", "player", "grid_object", "enemy", "arena", "arena --enemies 60"])(
+  "healthy runs of %s have no finding",
+  async (command, { box }) => {
+    const script = `for seed in 0 1 3; do ${command} --seconds 90 --seed $seed >/dev/null || exit; done`;
+    expect(await box.shell(script).result).toMatchObject({ code: 0 });
+    const runs = await box.json("ls");
+    expect(runs).toMatchObject(Array(3).fill({ ended: "clean", dropped: 0 }));
+    for (const run of runs) expect(run.transitions).toBeGreaterThan(5);
+    expect(new Set(runs.map((run) => run.frame)).size).toBe(3);
+    expect(await box.json("findings", "--game", runs[0].game)).toEqual([]);
+  },
+);
+
 test("builds are filtered, added up and compared", async ({ box }) => {
   await brawl(box, "1");
   await brawl(box, "2", victim);
@@ -32,6 +58,7 @@ test("builds are filtered, added up and compared", async ({ box }) => {
   ]);
   expectError(await box.cli("findings", "--game", "brawll"), /did you mean "brawl"/);
   expectError(await box.cli("findings", "--build", ""), /need a name/);
+  expectError(await box.cli("findings", "--build", "1", "--build", "2"), /one name each/);
 });
 
 test("check gives exit codes and JUnit XML", async ({ box }) => {
@@ -44,6 +71,8 @@ test("check gives exit codes and JUnit XML", async ({ box }) => {
   expect(await check(`\ufeff${holds}`)).toMatchObject({ code: 0 });
   expect(await check(`${holds}machine = 'nobody'`)).toMatchObject({ code: 1 });
   expectError(await check(holds.replace("Fight", "Fihgt")), /line 2 .*did you mean "Fight"/);
+  expect(readFileSync(join(box.dir, "report.xml"), "utf8")).toMatch(/<error .*line 2 of the rules/);
+  expectError(await box.cli("check", "rules.toml", "--junit", "./rules.toml"), /write over the rules/);
 
   expect(await check(`${holds}${holds}machine = 'nobody'\n[[rule]]\nno_findings = true`)).toMatchObject({
     code: 1,
