@@ -14,8 +14,8 @@ endfunction()
 statescope_benchmark(bench_rows SOURCES rows.cpp LINK statescope_proto statescope_asio SQLite::SQLite3 CLI11::CLI11)
 statescope_benchmark(bench_dispatch SOURCES dispatch*.cpp LINK Statescope::statescope statescope_asio)
 statescope_benchmark(bench_query SOURCES query*.cpp LINK statescope_query statescope_ingest)
-statescope_benchmark(bench_analysis SOURCES analysis*.cpp LINK analysis_games)
-statescope_benchmark(bench_compare SOURCES compare.cpp outside.cpp process.cpp recorders.cpp
+statescope_benchmark(bench_rates SOURCES rates.cpp LINK analysis_games)
+statescope_benchmark(bench_compare SOURCES analysis.cpp compare.cpp outside.cpp process.cpp recorders.cpp
                      LINK protobuf::libprotobuf statescope_asio)
 target_compile_definitions(bench_compare PRIVATE STATESCOPE_PROGRAMS="$<TARGET_FILE_DIR:bench_compare>")
 

@@ -1,17 +1,17 @@
-// bench_analysis [--transitions N]: times each analysis on a recording of the crowd workload, from a file
-// that nothing has read yet. Prints one JSON object a line, with `name` and `ms`. bench_analysis --rates
-// SEEDS: counts the healthy runs with a finding, and the planted faults that are caught.
+// Analysis as a user meets it: each command through the CLI, and what following findings costs ingest.
+#include <algorithm>
 #include <chrono>
-#include <cstdio>
-#include <cstdlib>
-#include <functional>
+#include <fstream>
+#include <map>
+#include <optional>
 
-#include "tests/analysis/workloads.hpp"
+#include "tests/bench/recorders.hpp"
+#include "tests/bench/table.hpp"
 
-namespace statescope::test {
+namespace bench {
 namespace {
 
-using crowd::Fault;
+namespace fs = std::filesystem;
 
 constexpr const char* rules = R"(
 [[rule]]
@@ -25,94 +25,129 @@ then = { exits = "Alert" }
 within = "30s"
 [[rule]]
 never_together = [{ machine = "enemy/1", state = "Dead" }, { machine = "enemy/1", state = "Idle" }]
+[[rule]]
+no_findings = true
 )";
 
-void time(const char* name, const std::function<bool()>& run) {
-  const auto start = std::chrono::steady_clock::now();
-  if (!run()) throw std::runtime_error(std::string("wrong answer from ") + name);
-  const std::chrono::duration<double, std::milli> taken = std::chrono::steady_clock::now() - start;
-  std::printf("{\"name\":\"%s\",\"ms\":%.3f}\n", name, taken.count());
-  std::fflush(stdout);
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-void time_analyses(std::uint64_t transitions) {
-  Game game;
-  play_crowd(game, {.transitions = transitions});
-  const std::filesystem::path file = game.close();
-  const store::View view = store::open_file(file);
-  time("findings", [&] { return findings(view).empty(); });
-  time("findings, asked again", [&] { return findings(view).empty(); });
-  time("coverage", [&] { return analyse({view}, "coverage {}").coverage().charts_size() == 1; });
-  time("totals", [&] { return analyse({view}, "totals {}").totals().states_size() != 0; });
-  time("diff with itself, after totals", [&] {
-    const pb::Reply reply =
-        analyse({view, store::open_file(file)}, R"(diff { a { recordings: "0" } b { recordings: "1" } })");
-    return reply.diff().differences().empty() && reply.diff().matched() == 10'000;
-  });
-  time("check of four rules", [&] { return check(view, rules).passed(); });
+struct Timed {
+  std::vector<std::string> words;
+  // Part of the first line that it prints; empty if it must print nothing.
+  std::string expected;
+};
+
+// Gives the seconds that it takes with an empty cache.
+std::pair<double, Process::Usage> time_command(Timed command) {
+  const Scratch cache;
+  const std::string name = command.words[0];
+  command.words.insert(command.words.begin(),
+                       {"env", "XDG_CACHE_HOME=" + cache.path.string(), program("statescope")});
+  command.words.emplace_back("--json");
+  const double start = steady_seconds();
+  Process process(std::move(command.words));
+  const std::string line = process.line();
+  const Process::Usage usage = process.wait();
+  if (command.expected.empty() ? !line.empty() : line.find(command.expected) == std::string::npos)
+    throw std::runtime_error("a wrong answer from " + name + ": " + line);
+  return {steady_seconds() - start, usage};
 }
 
-// `run` plays a game and gives the name of the machine with the fault.
-void count(const std::string& name, std::uint64_t seeds,
-           const std::function<std::string(Game&, std::uint64_t, Fault)>& run) {
-  const std::uint64_t planted = (seeds + 3) / 4;
-  int false_alarms = 0;
-  std::array<int, 3> caught{};
-  for (std::uint64_t seed = 1; seed <= seeds; ++seed) {
-    for (const Fault fault : {Fault::none, Fault::stuck, Fault::flapping}) {
-      if (fault != Fault::none && seed > planted) break;
-      Game game;
-      const std::string victim = run(game, seed, fault);
-      const std::vector<std::string> found = findings(game.view());
-      false_alarms += fault == Fault::none && !found.empty() ? 1 : 0;
-      caught[raw(fault)] +=
-          std::ranges::count(found, (fault == Fault::stuck ? "stuck " : "flapping ") + victim);
-    }
+// The time is to the game's last acknowledgement, and the CPU includes the findings of every record.
+Measure ingest(std::uint64_t transitions, std::uint64_t rate, bool followed) {
+  Server server;
+  std::optional<Process> watcher;
+  if (followed)
+    watcher.emplace(std::vector<std::string>{program("statescope"), "findings", "--watch", "--json"});
+  std::vector<std::string> command{program("crowd"), "--report", "--transitions",
+                                   std::to_string(transitions)};
+  if (rate != 0) command.insert(command.end(), {"--rate", std::to_string(rate), "--order", "sweep"});
+  Process game(command);
+  const std::string report = game.line();
+  const double seconds = steady_seconds() - number_in(report, "started");
+  game.wait();
+  if (watcher) {
+    if (const std::string line = watcher->line(); !line.empty())
+      throw std::runtime_error("a false alarm: " + line);
+    watcher->wait();
   }
-  std::printf(R"({"name":"%s","healthy":%d,"false_alarms":%d,"planted":%d,"stuck":%d,"flapping":%d})"
-              "\n",
-              name.c_str(), static_cast<int>(seeds), false_alarms, static_cast<int>(planted), caught[1],
-              caught[2]);
-  std::fflush(stdout);
-}
-
-void count_rates(std::uint64_t seeds) {
-  for (const auto& size : {std::pair{20U, 5'000U}, {200U, 20'000U}, {200U, 100'000U}, {2'000U, 400'000U}}) {
-    count(
-        "crowd, " + std::to_string(size.first) + " machines, " + std::to_string(size.second) + " transitions",
-        seeds, [&](Game& game, std::uint64_t seed, Fault fault) {
-          const crowd::Settings settings{
-              .machines = size.first, .transitions = size.second, .seed = seed, .fault = fault};
-          play_crowd(game, settings);
-          return "enemy/" + std::to_string(settings.victim());
-        });
-  }
-  for (std::size_t waits = 0; waits < waits_names.size(); ++waits) {
-    for (const std::uint32_t machines : {20U, 200U}) {
-      count(std::string(waits_names[waits]) + ", " + std::to_string(machines) + " machines", seeds,
-            [&](Game& game, std::uint64_t seed, Fault fault) {
-              play(game,
-                   {.waits = static_cast<Waits>(waits), .machines = machines, .seed = seed, .fault = fault});
-              return "enemy/0";
-            });
-    }
-  }
+  server.process.interrupt();
+  const Process::Usage usage = server.process.wait();
+  const auto count = static_cast<double>(transitions);
+  const double cpu = number_in(report, "process_cpu") + usage.cpu_seconds;
+  return {.other_threads_ns = (cpu - number_in(report, "game_thread_cpu")) * 1e9 / count,
+          .all_cpu_ns = cpu * 1e9 / count,
+          .millions_a_second = count / 1e6 / seconds,
+          .server_mebibytes = usage.peak_mebibytes};
 }
 
 }  // namespace
-}  // namespace statescope::test
 
-int main(int argc, char** argv) {
-  const std::string_view flag = argc == 3 ? argv[1] : "--transitions";
-  const long long number = argc == 3 ? std::atoll(argv[2]) : 10'000'000;
-  if ((argc != 1 && argc != 3) || (flag != "--transitions" && flag != "--rates") || number <= 0) {
-    std::fputs("usage: bench_analysis [--transitions N | --rates SEEDS]\n", stderr);
-    return 2;
-  }
-  try {
-    flag == "--rates" ? statescope::test::count_rates(number) : statescope::test::time_analyses(number);
-  } catch (const std::exception& failure) {
-    std::fprintf(stderr, "bench_analysis: %s\n", failure.what());
-    return 1;
+void time_analyses(const Options& options) {
+  std::map<std::string, double> at_ten;
+  for (const std::string millions : {"10", "100"}) {
+    const Scratch folder;
+    const std::string file = folder.path / "a.statescope";
+    const std::string copy = folder.path / "b.statescope";
+    const std::string rules_file = folder.path / "rules.toml";
+    Process({program("statescope"), "record", "-o", file, "--", program("crowd"), "--transitions",
+             millions + "000000"})
+        .wait();
+    // No machine parts from its copy, so diff has to compare every step.
+    fs::copy_file(file, copy);
+    std::ofstream(rules_file) << rules;
+    for (const Timed& command :
+         std::vector<Timed>{{{"findings", "-r", file}, ""},
+                            {{"coverage", "-r", file}, R"("transitions_covered":24)"},
+                            {{"totals", "-r", file}, R"("state":"Idle")"},
+                            {{"diff", file, copy}, ""},
+                            {{"check", rules_file, "-r", file}, R"("verdict":"pass")"}}) {
+      std::vector<double> times(options.quick ? 1 : 3);
+      double memory = 0;
+      for (double& time : times) {
+        const auto [seconds, usage] = time_command(command);
+        time = seconds * 1e3;
+        memory = std::max(memory, usage.peak_mebibytes);
+      }
+      std::ranges::sort(times);
+      const std::string& name = command.words[0];
+      Row row{millions + " M: " + name + ", CLI", "ms", times[times.size() / 2]};
+      if (const auto [smaller, first] = at_ten.try_emplace(name, row.ours); !first) {
+        row.peer = "ten times 10 M";
+        row.theirs = 10 * smaller->second;
+      }
+      print(row, options);
+      print({millions + " M: " + name + ", peak memory", "MiB", memory}, options);
+    }
+    if (options.quick) break;
   }
 }
+
+void time_live_findings(const Options& options) {
+  const auto compare = [&](const std::string& size, std::uint64_t transitions, std::uint64_t rate,
+                           int rounds) {
+    std::vector<Measure> with;
+    std::vector<Measure> without;
+    for (int round = 0; round < rounds; ++round) {
+      with.push_back(ingest(transitions, rate, true));
+      without.push_back(ingest(transitions, rate, false));
+    }
+    const auto row = [&](const char* name, const char* unit, double Measure::* field) {
+      print({"Findings followed, " + size + ": " + name, unit, median(with, field), "not followed",
+             median(without, field)},
+            options);
+    };
+    if (rate == 0) row("ingest", "M/s", &Measure::millions_a_second);
+    if (rate == 0) row("CPU of both processes", "ns", &Measure::all_cpu_ns);
+    if (rate != 0) row("CPU off the game thread", "ns", &Measure::other_threads_ns);
+    row("server memory", "MiB", &Measure::server_mebibytes);
+  };
+  const int rounds = options.quick ? 1 : 3;
+  compare("10 M", 10'000'000, 0, rounds);
+  if (!options.quick) compare("100 M", 100'000'000, 0, rounds);
+  compare("60 Hz", options.quick ? 150'000 : 600'000, 30'000, 1);
+}
+
+}  // namespace bench

@@ -11,12 +11,6 @@ namespace {
 
 using Runs = std::vector<Measure>;
 
-double median(Runs runs, double Measure::* field) {
-  if (runs.empty()) return unmeasured;
-  std::ranges::sort(runs, {}, field);
-  return runs[runs.size() / 2].*field;
-}
-
 struct Contest {
   Runs ours, clocked, tracy, rows;
 };
@@ -93,10 +87,9 @@ void compare_dispatch(const Options& options, double tracy_ns) {
   }
 }
 
-// `name` is a program that builds a recording and times what it does with it.
-void compare_on_recordings(const Options& options, const std::string& name) {
+void compare_queries(const Options& options) {
   for (const std::string millions : {"10", "100"}) {
-    Process process({program(name), "--transitions", millions + "000000"});
+    Process process({program("bench_query"), "--transitions", millions + "000000"});
     std::string last;
     for (std::string line = process.line(); !line.empty(); line = process.line()) {
       Row row{millions + " M: " + text_in(line, "name"), "ms", number_in(line, "ms")};
@@ -112,7 +105,7 @@ void compare_on_recordings(const Options& options, const std::string& name) {
     if (last.find("peak_mib") != std::string::npos) {
       print({millions + " M: peak memory", "MiB", number_in(last, "peak_mib")}, options);
     }
-    if (name == "bench_query") time_queries_from_outside(options, millions);
+    time_queries_from_outside(options, millions);
     if (options.quick) break;
   }
 }
@@ -127,12 +120,12 @@ int main(int argc, char** argv) try {
       options.json = true;
     } else if (argument == "--quick") {
       options.quick = true;
-    } else if (std::set<std::string>{"record", "dispatch", "query", "analysis", "command"}.contains(
+    } else if (std::set<std::string>{"record", "dispatch", "query", "analysis", "live", "command"}.contains(
                    argument)) {
       options.parts.insert(argument);
     } else {
-      std::cerr
-          << "usage: scripts/bench [--json] [--quick] [record] [dispatch] [query] [analysis] [command]\n";
+      std::cerr << "usage: scripts/bench [--json] [--quick] [record] [dispatch] [query] [analysis] [live] "
+                   "[command]\n";
       return 2;
     }
   }
@@ -150,8 +143,9 @@ int main(int argc, char** argv) try {
     tracy_ns = bench::run_tracy({}).game_thread_ns;
   }
   if (options.wants("dispatch")) bench::compare_dispatch(options, tracy_ns);
-  if (options.wants("query")) bench::compare_on_recordings(options, "bench_query");
-  if (options.wants("analysis")) bench::compare_on_recordings(options, "bench_analysis");
+  if (options.wants("query")) bench::compare_queries(options);
+  if (options.wants("analysis")) bench::time_analyses(options);
+  if (options.wants("live")) bench::time_live_findings(options);
   if (options.wants("command")) bench::time_commands(options);
 } catch (const std::exception& error) {
   std::cerr << "bench: " << error.what() << '\n';

@@ -1,11 +1,14 @@
 #include "tests/bench/recorders.hpp"
 
+#include <algorithm>
 #include <boost/asio/ip/tcp.hpp>
 #include <chrono>
 #include <cstdlib>
 #include <sstream>
 #include <stdexcept>
 #include <vector>
+
+#include "tests/bench/table.hpp"
 
 namespace bench {
 namespace {
@@ -72,6 +75,12 @@ fs::path new_folder() {
 }
 
 }  // namespace
+
+double median(std::vector<Measure> runs, double Measure::* field) {
+  if (runs.empty()) return unmeasured;
+  std::ranges::sort(runs, {}, field);
+  return runs[runs.size() / 2].*field;
+}
 
 Scratch::Scratch() : path(new_folder()) {}
 

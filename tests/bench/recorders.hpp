@@ -19,6 +19,9 @@ struct Measure {
   double server_mebibytes = 0;
 };
 
+// NaN for no runs.
+[[nodiscard]] double median(std::vector<Measure> runs, double Measure::* field);
+
 // A temporary folder, removed with all that is in it.
 class Scratch {
  public:

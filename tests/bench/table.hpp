@@ -53,5 +53,7 @@ inline void print(const Row& row, const Options& options) {
 // Times queries and commands through the CLI and HTTP, against a real server.
 void time_queries_from_outside(const Options& options, const std::string& millions);
 void time_commands(const Options& options);
+void time_analyses(const Options& options);
+void time_live_findings(const Options& options);
 
 }  // namespace bench
