@@ -49,6 +49,12 @@ class Merged {
         if (step->joined && regions[raw(id)] == id) break;
       }
     }
+    // A state was reached if its child was, even where no record shows its own entry. Parents come first.
+    for (std::uint32_t id = states.size() - 1; id > 0; --id) {
+      State* const parent = states[raw(chart.state(StateId{id}).parent)];
+      if (states[id] == nullptr || parent == nullptr) continue;
+      if (parent->entered() == 0) parent->set_entered(states[id]->entered());
+    }
   }
 
  private:

@@ -20,6 +20,13 @@ std::vector<std::string> differences(Game& a, Game& b, const std::string& kind =
   return all;
 }
 
+TEST(Coverage, AStateIsReachedIfItsChildIs) {
+  Game game;
+  const Slot hero = game.begin("hero", "Idle");
+  game.add(hero, {.to = game.state("Arms/Ready"), .joined = true});
+  EXPECT_EQ(analyse({game.view()}, "coverage {}").coverage().percent(), 100);
+}
+
 TEST(Coverage, MergesRecordingsByName) {
   Game opens("1");
   const EdgeId open = opens.edge("Shut", "Open", "Push", {.guard = "unlocked"});
