@@ -59,7 +59,7 @@ test("an event carries its payload to the game, and one that is not JSON is expl
 }) => {
   box.start("arena");
   const details = app.panel("Details");
-  const payload = details.getByRole("textbox", { name: "Payload" });
+  const payload = details.getByRole("textbox", { name: "Payload", exact: true });
   await app.machine("player").click();
   await expect(app.button("Hit")).toBeEnabled();
   await payload.fill("{damage: 3}");

@@ -47,6 +47,16 @@ test("a click on an edge sends its event, and the outcome shows there", async ({
   await expect(app.records("RedButton refused")).toContainText("already there");
 });
 
+test("a state is forced with a payload", async ({ box, app }) => {
+  box.start("traffic_light");
+  await park(app, "Green");
+  await app.page.getByLabel("State to force").selectOption("Red");
+  await app.page.getByLabel("Payload to force with").fill('{"why":"test"}');
+  await app.button("Force").click();
+  await app.records("Green → Red").filter({ hasText: "forced" }).first().click();
+  await expect(app.panel("Details")).toContainText('Payload{"why":"test"}');
+});
+
 test("a timer is tuned, and a length that makes no sense is explained", async ({ box, app }) => {
   box.start("traffic_light");
   const timer = await hold(app, "Orange");

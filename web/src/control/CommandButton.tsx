@@ -13,8 +13,10 @@ export function OutcomeLine({ outcome }: { outcome?: Outcome }) {
 }
 
 /** The fields of a send or force. */
-export const argumentsOf = ({ verb, name, data }: Pick<PinnedCommand, "verb" | "name" | "data">) =>
-  verb === "send" ? { event: name, data: readPayload(data) } : { state: name };
+export const argumentsOf = ({ verb, name, data }: Pick<PinnedCommand, "verb" | "name" | "data">) => ({
+  ...(verb === "send" ? { event: name } : { state: name }),
+  data: readPayload(data),
+});
 
 interface Props {
   verb: PinnedCommand["verb"];

@@ -55,6 +55,19 @@ function Unsupported({ verb }: { verb: "send" | "force" }) {
   return blocker && !live ? <p className="hint">{blocker}</p> : null;
 }
 
+function Payload({ label, text, onChange }: { label: string; text: string; onChange(text: string): void }) {
+  return (
+    <textarea
+      rows={1}
+      aria-label={label}
+      placeholder="Payload, as JSON (optional)"
+      spellCheck={false}
+      value={text}
+      onChange={({ target }) => onChange(target.value)}
+    />
+  );
+}
+
 function Events({ events }: { events: string[] }) {
   const [payload, setPayload] = useState("");
   return (
@@ -67,20 +80,14 @@ function Events({ events }: { events: string[] }) {
           </CommandButton>
         ))}
       </div>
-      <textarea
-        rows={1}
-        aria-label="Payload"
-        placeholder="Payload, as JSON (optional)"
-        spellCheck={false}
-        value={payload}
-        onChange={({ target }) => setPayload(target.value)}
-      />
+      <Payload label="Payload" text={payload} onChange={setPayload} />
     </Section>
   );
 }
 
 function Force({ states }: Pick<ChartInfo, "states">) {
   const [chosen, choose] = useState<string>();
+  const [payload, setPayload] = useState("");
   const path = chosen ?? states[0]?.path ?? "";
   return (
     <Section title="Force a state">
@@ -93,10 +100,11 @@ function Force({ states }: Pick<ChartInfo, "states">) {
             </option>
           ))}
         </select>
-        <CommandButton key={path} verb="force" name={path}>
+        <CommandButton key={path} verb="force" name={path} data={payload}>
           Force
         </CommandButton>
       </div>
+      <Payload label="Payload to force with" text={payload} onChange={setPayload} />
     </Section>
   );
 }

@@ -5,7 +5,7 @@ import { downloadUrl } from "../api/files";
 import type { RecordingInfo } from "../api/schema";
 import { Dialog, IconButton, Problem } from "../ui/parts";
 import { recordingsFeed } from "../view/feeds";
-import { formatBytes, formatCompact, formatDuration, plural } from "../view/format";
+import { formatBytes, formatCompact, formatDuration, formatEnding, plural } from "../view/format";
 import { useStore } from "../view/store";
 import { formatView } from "../view/view";
 import { Connect } from "./Connect";
@@ -32,8 +32,7 @@ export function Labels({ info }: { info: RecordingInfo }) {
 }
 
 function Row({ info, onDelete }: { info: RecordingInfo; onDelete(): void }) {
-  const over =
-    info.ended === undefined ? "Disconnected" : info.ended === "clean" ? "Ended" : "Ended abruptly";
+  const over = formatEnding(info) ?? "Disconnected";
   return (
     <li>
       <div className="recording-name">

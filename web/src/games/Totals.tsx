@@ -17,7 +17,7 @@ export function Filters() {
           <option value="">Any {facet}</option>
           {choicesOf(all, filter, facet).map((choice) => (
             <option key={choice} value={choice}>
-              {choice}
+              {facet === "build" ? `build ${choice}` : choice}
             </option>
           ))}
         </select>

@@ -5,6 +5,7 @@ import { Labels } from "../games/Games";
 import { Dialog, IconButton } from "../ui/parts";
 import { currentWindow, followLatest } from "../view/actions";
 import { latestTime, recordingFeed, recordingsFeed } from "../view/feeds";
+import { formatEnding } from "../view/format";
 import { navigate, useView, view } from "../view/navigation";
 import { toggleTheme } from "../view/preferences";
 import { useStore } from "../view/store";
@@ -36,7 +37,10 @@ function Status() {
   const lost = useStore(connection) === "lost";
   const past = useView("time") !== undefined;
   const silent = useSilence();
-  const run = useStore(recordingFeed, ({ data }) => data && (data.live ? "live" : (data.ended ?? "away")));
+  const run = useStore(
+    recordingFeed,
+    ({ data }) => data && (data.live ? "live" : (formatEnding(data) ?? "away")),
+  );
   const pill = (tone: string, text: string) => (
     <output className={`pill ${tone}`} aria-label="Status">
       {text}
@@ -45,7 +49,7 @@ function Status() {
   if (lost) return pill("bad", "Offline");
   if (!run) return null;
   if (run === "away") return pill("warn", "Game disconnected");
-  if (run !== "live") return pill("", run === "clean" ? "Ended" : "Ended abruptly");
+  if (run !== "live") return pill("", run);
   if (!past) return silent ? pill("warn", "Game is silent") : pill("good", "Live");
   return (
     <button type="button" className="pill warn" onClick={followLatest}>

@@ -134,6 +134,7 @@ export function Timeline() {
   );
   const current = population.asked?.chart === `#${crowd?.id}` ? population.data : undefined;
   const tracks = tracksOf({ charts, crowd, population: current, machines, lanes: known.current });
+  const unread = machines.length > 0 && known.current.size === 0 && !own.error && !others.error;
 
   return (
     <section className="panel timeline" aria-label="Timeline">
@@ -161,6 +162,9 @@ export function Timeline() {
           scroll={scroll}
           scrollBy={(pixels) => gutter.current?.scrollBy(0, pixels)}
         />
+        {unread && (
+          <p className="empty">Reading the lanes. In a long recording, the first time takes a few seconds.</p>
+        )}
       </div>
     </section>
   );

@@ -1,4 +1,4 @@
-import type { Value } from "../api/schema";
+import type { RecordingInfo, Value } from "../api/schema";
 
 const pad = (number: number, width: number) => `${number}`.padStart(width, "0");
 
@@ -41,6 +41,13 @@ export const formatCompact = (count: number | bigint) => compact.format(count);
 export const formatBytes = (count: bigint) => bytes.format(count).replace("BB", "GB");
 export const plural = (count: number | bigint, noun: string) =>
   `${formatCount(count)} ${noun}${Number(count) === 1 ? "" : "s"}`;
+
+/** How a run ended. An engine's editor stops its game by killing it, which is no fault. */
+export function formatEnding({ ended, tags }: Pick<RecordingInfo, "ended" | "tags">): string | undefined {
+  if (ended === undefined) return undefined;
+  if (ended === "clean") return "Ended";
+  return "editor" in tags ? "Stopped" : "Ended abruptly";
+}
 
 export const formatNumber = (number: number) =>
   `${Number.isInteger(number) ? number : Number(number.toPrecision(5))}`;
