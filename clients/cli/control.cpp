@@ -115,6 +115,7 @@ Exit send_event(const Options& options) {
 Exit force_state(const Options& options) {
   pb::CommandRequest command;
   command.set_state(options.subject);
+  command.set_data(options.data);
   return run(options, {"force", &pb::Request::mutable_force, &pb::Reply::force}, command);
 }
 

@@ -52,6 +52,8 @@ std::string local_time(double since_epoch) {
 Cell status(const pb::RecordingInfo& info) {
   if (info.live()) return {"live", Colour::good};
   if (!info.has_ended()) return {"may resume", Colour::notice};
+  // An editor's Stop button kills the game.
+  if (info.ended() != "clean" && info.tags().contains("editor")) return {"stopped"};
   return info.ended() == "clean" ? Cell{"ended"} : Cell{"ended abruptly", Colour::bad};
 }
 

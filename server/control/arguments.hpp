@@ -23,6 +23,6 @@ void expect_short(std::string_view text, const std::string& field);
 // For a game that has not opted in.
 inline constexpr const char* how_to_allow_control =
     "this game does not allow control; create its scope with: statescope::Scope scope({.allow_control = "
-    "true});";
+    "true}); or in Godot turn on allow_control under Project Settings > Statescope";
 
 }  // namespace statescope::control

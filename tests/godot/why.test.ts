@@ -41,7 +41,7 @@ test("a signalled transition has the line that asked for it, and a polled one ha
   expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([
     { cause: "code", file: "res://games/workshop/workshop.gd", line: lineOf("workshop/workshop.gd", "\t_guard.go(") },
   ]);
-  expect(await recorded(box, "Clock", "--kind", "transition")).toMatchObject([{ to: "Tock", file: "" }]);
+  expect(await recorded(box, "Clock", "--kind", "transition")).toMatchObject([{ to: "Tock", cause: "" }]);
 });
 
 test("one line makes a polled machine exact", async ({ box }) => {
@@ -59,7 +59,7 @@ test("one line makes a polled machine exact", async ({ box }) => {
 test("a change made on another thread is recorded from the main one", async ({ box }) => {
   const game = await startWorkshop(box);
   await game.order("chase-on-thread");
-  expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([{ to: "Chase", file: "" }]);
+  expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([{ to: "Chase", cause: "" }]);
   expect(await recorded(box, "lamp", "--kind", "transition")).toMatchObject([{ to: "BRIGHT" }]);
 });
 

@@ -172,11 +172,14 @@ func _block(is_safe: bool) -> void:
 
 func _hello() -> Dictionary:
 	var game := str(ProjectSettings.get_setting("application/config/name", ""))
+	var tags := {engine = "Godot " + str(Engine.get_version_info().string), platform = OS.get_name()}
+	# Its Stop button kills the game, which clients then do not show as a crash.
+	if OS.has_feature("editor") and EngineDebugger.is_active():
+		tags.editor = "Godot"
 	return {
 		protocol = 1, recording = recording, game = SsWire.text(game if game else "Godot"),
 		build = SsWire.text(str(ProjectSettings.get_setting("application/config/version", ""))),
-		tags = {engine = "Godot " + str(Engine.get_version_info().string), platform = OS.get_name()},
-		token = SsWire.text(_settings.text("server/token")),
+		tags = tags, token = SsWire.text(_settings.text("server/token")),
 		maxMessage = SsSocket.MAX_INCOMING_BYTES,
 		allowControl = _settings.allows_control, started = int(Time.get_unix_time_from_system() * 1e6),
 	}

@@ -9,9 +9,8 @@ var last_delta := 0.0
 
 
 func _ready() -> void:
-	while true:
-		await get_tree().create_timer(0.001).timeout
-		alarms += 1
+	alarms += 1
+	get_tree().create_timer(0.001).timeout.connect(_ready)
 
 
 func _process(delta: float) -> void:

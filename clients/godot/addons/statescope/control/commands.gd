@@ -47,6 +47,7 @@ func take(command: Dictionary) -> void:
 	var id := SsIncoming.text(command, "id")
 	if id.length() > 20 or id.is_empty() or id.lstrip("0123456789"):
 		return
+	command.verb = SsIncoming.text(command, "verb")
 	if _outcomes.has(id):
 		for outcome: String in _outcomes.of(id):
 			answered.emit(outcome)
@@ -80,7 +81,7 @@ func run(is_safe: bool) -> void:
 
 
 func needs_safe_point() -> bool:
-	return not _queue.is_empty() and SsIncoming.text(_queue[0], "verb") in ["VERB_FORCE", "VERB_SEND"]
+	return not _queue.is_empty() and _queue[0].verb in ["VERB_FORCE", "VERB_SEND"]
 
 
 ## A breakpoint was hit. Answers the command that is running, so that the game can be held inside it,
@@ -103,7 +104,7 @@ func _start(command: Dictionary) -> void:
 	_last_frame = Engine.get_process_frames() + _AWAITED_FRAMES
 	var by := SsWire.text(SsIncoming.text(command, "by"))
 	by = by if by else "remote"
-	if SsIncoming.text(command, "verb") in _HOLD_VERBS:
+	if command.verb in _HOLD_VERBS:
 		_set_sender(by)
 		_change_hold(command)
 		_set_sender("")
@@ -127,7 +128,7 @@ func _give_order(command: Dictionary, id: int, by: String) -> void:
 		return
 	# What changed earlier is not the sender's doing.
 	_registry.poll_one(entry.adapter)
-	if _trace.with_values or SsIncoming.text(command, "verb") == "VERB_SET":
+	if _trace.with_values or command.verb == "VERB_SET":
 		entry.values.record_all()
 	var order := SsOrder.new(entry, command)
 	_orders.append(order)
