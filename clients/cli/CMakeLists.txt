@@ -3,7 +3,7 @@ statescope_library(statescope_cli_text
   SOURCES parse.cpp record_table.cpp table.cpp terminal.cpp
   PUBLIC statescope_export)
 
-add_executable(statescope
+add_executable(statescope completion.cpp
   arguments.cpp breakpoints.cpp control.cpp exporting.cpp grammar.cpp history.cpp http.cpp main.cpp openapi.cpp
   readable.cpp recordings.cpp recover.cpp serving.cpp source.cpp states.cpp stats.cpp
   analysing.cpp checking.cpp child.cpp findings.cpp live_game.cpp record.cpp shelf.cpp)

@@ -1,6 +1,9 @@
 #include <exception>
+#include <string_view>
+#include <vector>
 
 #include "clients/cli/arguments.hpp"
+#include "clients/cli/completion.hpp"
 #include "clients/cli/terminal.hpp"
 
 int main(int argc, char** argv) {
@@ -8,6 +11,9 @@ int main(int argc, char** argv) {
   survive_closed_pipes();
   try {
     const Command top = grammar();
+    if (argc > 1 && std::string_view(argv[1]) == "--complete") {
+      return static_cast<int>(complete(top, std::vector<std::string_view>(argv + 2, argv + argc)));
+    }
     Options options;
     const Command* command = read_arguments(top, argc, argv, options);
     return static_cast<int>(command != nullptr ? command->run(options) : Exit::yes);
