@@ -6,6 +6,7 @@ option(STATESCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(STATESCOPE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STATESCOPE_SHARED "Build a shared library" ${BUILD_SHARED_LIBS})
 option(STATESCOPE_DISABLED "Run machines, and compile telemetry to nothing" OFF)
+option(STATESCOPE_PORTABLE "Link into the server the libraries whose ABI differs between systems" OFF)
 option(STATESCOPE_STRICT "Treat warnings as errors" OFF)
 set(STATESCOPE_SANITIZE "" CACHE STRING "Sanitizers, such as address,undefined or thread")
 

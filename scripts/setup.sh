@@ -12,6 +12,8 @@ build_packages=(
 )
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
+# shellcheck disable=SC2034
+packing_packages=(dpkg-dev file)
 
 die() {
   echo "$0: $*" >&2
