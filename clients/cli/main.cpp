@@ -9,6 +9,10 @@
 int main(int argc, char** argv) {
   using namespace statescope::cli;
   survive_closed_pipes();
+#if GOOGLE_PROTOBUF_VERSION < 4022000
+  // It would print a line of its own for each wrong message, which we report anyway.
+  google::protobuf::SetLogHandler(nullptr);
+#endif
   try {
     const Command top = grammar();
     if (argc > 1 && std::string_view(argv[1]) == "--complete") {

@@ -64,7 +64,10 @@ test("recover sends it to the server, or writes a file", async ({ box }) => {
   const recover = (...args: string[]) => box.start("statescope", ["recover", ...args], elsewhere(box)).result;
   await box.server.stop();
   await crash(box, elsewhere(box));
-  expect(await recover()).toMatchObject({ code: 2, stderr: expect.stringMatching(/did not take it.*-o FOLDER/) });
+  expect(await recover()).toMatchObject({
+    code: 2,
+    stderr: expect.stringMatching(/did not take it.*-o FOLDER/),
+  });
 
   const written = await recover("-o", "crashes", "--json");
   await expectTheTruth(box, 50_000, "abrupt", JSON.parse(written.stdout).to);
@@ -81,7 +84,9 @@ test("record keeps the end of a game that crashes", async ({ box }) => {
   await expectTheTruth(box, 50_000, "abrupt", "run.statescope");
 });
 
-test("what a full buffer dropped before the crash is a gap, and the states after it are right", async ({ box }) => {
+test("what a full buffer dropped before the crash is a gap, and the states after it are right", async ({
+  box,
+}) => {
   await box.server.stop();
   const flags = { machines: 50, transitions: 3_000_000, rate: 6_000_000, buffer: 100_000 };
   await crowd(box, { ...flags, crash: true }).result;
@@ -105,8 +110,12 @@ test("a clean exit leaves no spool, even with no server", async ({ box }) => {
 });
 
 test("with no room for a spool the game says so, and is recorded", async ({ box }) => {
-  const result = await box.shell("ulimit -f 2000; crowd --machines 20 --transitions 500 --truth truth.csv").result;
-  expect(result).toMatchObject({ code: 0, stderr: expect.stringMatching(/^statescope: no room for the spool.*\n$/) });
+  const result = await box.shell("ulimit -f 2000; crowd --machines 20 --transitions 500 --truth truth.csv")
+    .result;
+  expect(result).toMatchObject({
+    code: 0,
+    stderr: expect.stringMatching(/^statescope: no room for the spool.*\n$/),
+  });
   await expectTheTruth(box, 500);
   expect(readdirSync(box.spools)).toEqual([]);
 

@@ -1,8 +1,15 @@
-// A file of each format version must stay readable. This one is a short run of games/lab.cpp.
+// A file of each format version must stay readable. These are short runs of crowd and games/lab.cpp.
 import { join } from "node:path";
 import { expect } from "vitest";
 import { repository } from "./harness";
 import { test } from "./with-sandbox";
+
+test("a game's own file of format 1 opens", async ({ box }) => {
+  const ask = (...args: string[]) =>
+    box.json(...args, "-r", join(repository, "tests/fixtures/stream-1.statescope"));
+  expect(await ask("ls")).toMatchObject([{ game: "crowd", transitions: 12, dropped: 0, ended: "clean" }]);
+  expect(await ask("machines")).toMatchObject([{ states: ["Patrol"] }, { states: ["Attack"] }]);
+});
 
 test("a recording of format 1 opens", async ({ box }) => {
   const ask = (...args: string[]) =>

@@ -56,7 +56,6 @@ bool FileLink::finish() {
     woken_.notify_one();
     thread_.join();
     hub_.trace().on_wake({});
-    file_.close();
   }
   return static_cast<bool>(file_);
 }
@@ -104,6 +103,7 @@ void FileLink::write_until_finished() {
     if (last) queue.push_back(model::goodbye(feed.sent(), false));
     write_queue();
   }
+  file_.close();
   if (file_) return;
   hub_.log("cannot write " + trace::text_of(path_) + ", so the recording ends here; is the disk full?", true);
   hub_.trace().close();
