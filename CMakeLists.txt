@@ -23,7 +23,7 @@ if(STATESCOPE_TOOLS)
   include(cmake/ToolDependencies.cmake)
   include(cmake/Dashboard.cmake)
   add_subdirectory(proto)
-  statescope_add_parts(server/store server/ingest server/query server/analysis server/export server/control server/api)
+  statescope_add_parts(server/platform server/store server/ingest server/query server/analysis server/export server/control server/api)
   statescope_add_parts(clients/cli examples)
 endif()
 

@@ -34,6 +34,7 @@ inline std::optional<double> unit_seconds(std::string_view unit) {
   if (is("s", "sec", "secs", "second", "seconds")) return 1;
   if (is("m", "min", "mins", "minute", "minutes")) return 60;
   if (is("h", "hour", "hours")) return 3600;
+  if (is("d", "day", "days")) return 86'400;
   return std::nullopt;
 }
 

@@ -13,6 +13,8 @@ Exit open_recording(const Options& options);
 // recordings.cpp
 Exit list_recordings(const Options& options);
 Exit remove_recording(const Options& options);
+Exit pin(const Options& options);
+Exit unpin(const Options& options);
 Exit bookmarks(const Options& options);
 Exit note(const Options& options);
 

@@ -124,6 +124,8 @@ Parameters control(const Parameters& own) {
 }
 
 std::vector<Command> serving_commands() {
+  const Parameters by_id =
+      Parameters{{"ID", "", "A recording's id, or the start of one", store<&Options::subject>}} + common();
   return {
       {"serve",
        "Record games, and serve the dashboard and the API",
@@ -132,7 +134,15 @@ std::vector<Command> serving_commands() {
        {{"--port", "N", "The default is 7867; 0 takes a free one", take_port},
         {"--bind", "ADDR", "A loopback address; the default is 127.0.0.1", store<&Options::bind>},
         {"--data", "DIR", "Where recordings are kept; the default is your user data folder",
-         store_path<&Options::data_folder>}}},
+         store_path<&Options::data_folder>},
+        {"--max-age", "TIME", "Delete recordings that ended longer ago than this, such as 30d, unless pinned",
+         [](Options& o, Text t) { o.retention.max_age.emplace(parse_age(t)); }},
+        {"--max-size", "SIZE",
+         "Delete the oldest recordings while all take more than this, such as 20GB, unless pinned",
+         [](Options& o, Text t) { o.retention.max_bytes = parse_size(t); }},
+        {"--keep-free", "SIZE",
+         "Stop recording below this much free space; the default is 1GB, or a tenth of a small disk",
+         [](Options& o, Text t) { o.retention.keep_free = parse_size(t); }}}},
       {"open",
        "Show a recording's file in the dashboard",
        {"open bug.statescope"},
@@ -152,11 +162,9 @@ std::vector<Command> serving_commands() {
        {"ls", "ls -r bug.statescope --json"},
        list_recordings,
        selection() + common()},
-      {"rm",
-       "Delete a recording from the server",
-       {"rm 3f9c"},
-       remove_recording,
-       Parameters{{"ID", "", "A recording's id, or the start of one", store<&Options::subject>}} + common()},
+      {"rm", "Delete a recording from the server", {"rm 3f9c"}, remove_recording, by_id},
+      {"pin", "Keep a recording from being deleted; the default is the newest", {"pin 3f9c"}, pin, by_id},
+      {"unpin", "Let a pinned recording be deleted again", {"unpin 3f9c"}, unpin, by_id},
   };
 }
 

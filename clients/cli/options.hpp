@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/pb.hpp"
+#include "server/ingest/retention.hpp"
 
 namespace statescope::cli {
 
@@ -51,6 +52,7 @@ struct Options {
   std::optional<std::uint16_t> port;
   std::string bind;
   std::string data_folder;
+  ingest::Retention retention;
 };
 
 }  // namespace statescope::cli

@@ -88,6 +88,31 @@ double parse_seconds(std::string_view text) {
   return *seconds;
 }
 
+double parse_age(std::string_view text) {
+  const std::string age = model::lower_case(trimmed(text));
+  const auto seconds = seconds_with_units(age);
+  // An "m" may have been meant as months.
+  if (seconds && *seconds > 0 && !age.ends_with('m')) return *seconds;
+  throw Failure(in_quotes(text) + " is not an age; write one such as 30d, 12h or 90min");
+}
+
+std::uint64_t parse_size(std::string_view text) {
+  std::string_view unit = trimmed(text);
+  const auto number = take_number(unit);
+  double decimal = 1;
+  double binary = 1;
+  for (const std::string prefix : {"k", "m", "g", "t"}) {
+    decimal *= 1000;
+    binary *= 1024;
+    const bool is_binary = model::same_name(unit, prefix + "ib");
+    if (!number || !(is_binary || model::same_name(unit, prefix + "b") || model::same_name(unit, prefix)))
+      continue;
+    const double bytes = *number * (is_binary ? binary : decimal);
+    if (bytes >= 1 && bytes < 1e18) return static_cast<std::uint64_t>(bytes);
+  }
+  throw Failure(in_quotes(text) + " is not a size; write one such as 500MB or 20GB");
+}
+
 std::uint64_t parse_count(std::string_view text, std::uint64_t least, std::uint64_t most) {
   const auto count = whole_text_as<std::uint64_t>(trimmed(text));
   if (count && *count >= least && *count <= most) return *count;

@@ -12,6 +12,11 @@ namespace statescope::cli {
 // 90, 1.5s, 250ms, 2m30s, 1:30 or 1:02:03.5.
 [[nodiscard]] double parse_seconds(std::string_view text);
 
+// The same, or 30d, but never without a unit that leaves no doubt: recordings are deleted by it.
+[[nodiscard]] double parse_age(std::string_view text);
+// 500MB, 20GB or 1.5GiB.
+[[nodiscard]] std::uint64_t parse_size(std::string_view text);
+
 // A whole number from `least` to `most`.
 [[nodiscard]] std::uint64_t parse_count(std::string_view text, std::uint64_t least = 0,
                                         std::uint64_t most = UINT64_MAX);

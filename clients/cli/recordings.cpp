@@ -35,6 +35,7 @@ std::string recording_json(const pb::RecordingInfo& info) {
       .integer("frame", info.frame())
       .seconds("started", info.started())
       .integer("bytes", info.bytes())
+      .flag("pinned", info.pinned())
       .flag("allow_control", info.allow_control())
       .text("build", info.build())
       .json("tags", tags.str())
@@ -58,9 +59,11 @@ Cell status(const pb::RecordingInfo& info) {
 }
 
 std::vector<Cell> recording_cells(const pb::RecordingInfo& info) {
+  Cell state = status(info);
+  if (info.pinned()) state.text += ", pinned";
   return {{info.id()},
           {info.game()},
-          status(info),
+          state,
           {local_time(info.started())},
           {short_seconds(info.time())},
           {std::to_string(info.transitions())},
@@ -86,6 +89,22 @@ void print_bookmarks(const Options& options, const Bookmarks& bookmarks) {
                 {mark.text()}};
       });
   if (table.blank()) tell("no bookmarks; add one with `statescope note TEXT`");
+}
+
+Source server_of(const Options& options, const std::string& command, bool needs_id) {
+  const std::string& id = options.subject.empty() ? options.recording : options.subject;
+  if (id.empty() && needs_id)
+    throw Failure(command + " needs the id of a recording; `statescope ls` lists them");
+  if (names_file(id))
+    throw Failure(command + " takes an id from `statescope ls`, and " + in_quotes(id) + " is not one");
+  return Source(id);
+}
+
+Exit tell_done(const Options& options, const std::string& done, const pb::RecordingInfo& info) {
+  print((options.json ? recording_json(info)
+                      : exports::harmless(done + " " + info.id() + " of " + info.game())) +
+        '\n');
+  return Exit::yes;
 }
 
 }  // namespace
@@ -116,21 +135,27 @@ Exit list_recordings(const Options& options) {
   if (table.blank())
     tell(any ? "no recording has that game, build and tags"
              : "no recordings yet; start a game that has a Scope");
+  if (const std::string& why = reply.recordings().not_recording(); !why.empty())
+    tell("not recording: " + why);
   return Exit::yes;
 }
 
 Exit remove_recording(const Options& options) {
-  const std::string& id = options.subject.empty() ? options.recording : options.subject;
-  if (id.empty()) throw Failure("rm needs the id of a recording; `statescope ls` lists them");
-  if (names_file(id))
-    throw Failure("rm takes an id from `statescope ls`, and " + in_quotes(id) + " is not one");
   pb::Request request;
   request.mutable_remove();
-  const pb::RecordingInfo removed = Source(id).call(request).remove();
-  print((options.json ? recording_json(removed)
-                      : exports::harmless("removed " + removed.id() + " of " + removed.game())) +
-        '\n');
-  return Exit::yes;
+  return tell_done(options, "removed", server_of(options, "rm", true).call(request).remove());
+}
+
+Exit pin(const Options& options) {
+  pb::Request request;
+  request.mutable_pin();
+  return tell_done(options, "pinned", server_of(options, "pin", false).call(request).pin());
+}
+
+Exit unpin(const Options& options) {
+  pb::Request request;
+  request.mutable_unpin();
+  return tell_done(options, "unpinned", server_of(options, "unpin", true).call(request).unpin());
 }
 
 Exit bookmarks(const Options& options) {

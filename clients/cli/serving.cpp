@@ -27,6 +27,7 @@ Exit serve(const Options& options) {
   serving.data =
       options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
   serving.spools = trace::spool_folder();
+  serving.retention = options.retention;
   api::serve(serving);
   return Exit::yes;
 }

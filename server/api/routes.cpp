@@ -21,8 +21,6 @@ constexpr std::string_view api_prefix = "/api/v1/";
 constexpr const char* json_type = "application/json";
 constexpr const char* protobuf_type = "application/x-protobuf";
 constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
-// What an upload must leave free on the disk, for the games that are being recorded.
-constexpr std::uint64_t spare_bytes = std::uint64_t{64} << 20U;
 
 std::string read_body(Exchange& exchange) {
   std::string body;
@@ -105,6 +103,7 @@ void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
   const std::stop_token stop = exchange.stop();
   hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
                    [&] { return recording->committed() >= info.position(); });
+  hub.library.disk().expect_room_for_copy(info.bytes());
   const ingest::Draft copy(hub.library.draft_folder());
   recording->copy_to(copy.path(), stop);
 
@@ -121,18 +120,12 @@ void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
 
 void upload(control::Hub& hub, Exchange& exchange) {
   const ingest::Draft draft(hub.library.draft_folder());
-  const std::uint64_t available = fs::space(draft.path().parent_path()).available;
-  const auto expect_room = [&](std::uint64_t size) {
-    if (size <= available - std::min(available, spare_bytes)) return;
-    throw Error(pb::Error::CODE_TOO_LARGE,
-                "the server's disk has no room for this file; remove some recordings");
-  };
-  expect_room(exchange.request().length.value_or(0));
+  ingest::Disk& disk = hub.library.disk();
+  disk.expect_room_to_keep(exchange.request().length.value_or(0));
   std::ofstream file(draft.path(), std::ios::binary);
   std::string piece(piece_bytes, '\0');
-  std::uint64_t total = 0;
   while (const std::size_t size = exchange.read(piece)) {
-    expect_room(total += size);
+    disk.expect_room_to_keep(size);
     file.write(piece.data(), static_cast<std::streamsize>(size));
   }
   file.close();

@@ -12,10 +12,13 @@
 
 #include "server/api/network.hpp"
 #include "server/api/routes.hpp"
+#include "server/api/service.hpp"
 #include "server/api/threads.hpp"
 #include "server/api/viewer.hpp"
 #include "server/control/session.hpp"
 #include "server/ingest/spool_watch.hpp"
+#include "server/ingest/keeper.hpp"
+#include "server/platform/process.hpp"
 
 namespace statescope::api {
 namespace {
@@ -56,7 +59,7 @@ struct Server::Parts {
       : options(std::move(given)),
         acceptor(listen(io, options)),
         endpoint(acceptor.local_endpoint()),
-        hub(options.data, options.files, options.grace) {
+        hub(options.data, options.files, options.grace, options.retention.keep_free) {
     accept();
     network = std::jthread([this] { io.run(); });
   }
@@ -111,6 +114,8 @@ struct Server::Parts {
   asio::steady_timer retry{io};
   control::Hub hub;
   ingest::SpoolWatch spools{hub.library, options.spools, endpoint.address().to_string(), endpoint.port()};
+  ingest::Keeper keeper{hub.library, options.retention,
+                        [this](const std::string& id) { remove_recording(hub, id); }};
   std::stop_source closing;
   Site site{[this](Exchange& exchange) { route(hub, options, exchange); }, respond_with_error,
             [this](std::string_view path) { return receiver_for(path); }, closing.get_token()};
@@ -146,6 +151,7 @@ void log_to_stderr(bool only_warnings) {
 
 void serve(const ServeOptions& options) {
   log_to_stderr(false);
+  platform::prepare_to_serve();
   asio::io_context io;
   asio::signal_set signals(io, SIGINT, SIGTERM);
   const Server server(options);

@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "server/api/assets.hpp"
+#include "server/ingest/retention.hpp"
 
 namespace statescope::api {
 
@@ -29,6 +30,7 @@ struct ServeOptions {
   std::string openapi;
   // How long a game that left without a Goodbye may take to return before its recording ends as "abrupt".
   std::chrono::milliseconds grace{10'000};
+  ingest::Retention retention;
 };
 
 // Listens from construction, on threads of its own. Destroying it commits and closes every recording.

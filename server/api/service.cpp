@@ -46,13 +46,19 @@ class Call {
         throw Error::invalid(R"(the request names no method; try {"recordings": {}})");
       case pb::Request::kRecordings:
         follow([&] { return hub_.library.version(); });
-        reply_.mutable_recordings();
+        reply_.mutable_recordings()->set_not_recording(model::repaired(hub_.library.trouble()));
         for (pb::RecordingInfo& info : hub_.library.list()) {
           *reply_.mutable_recordings()->add_recordings() = std::move(info);
         }
         break;
       case pb::Request::kRemove:
-        remove(request_.remove().recording());
+        *reply_.mutable_remove() = remove_recording(hub_, request_.remove().recording());
+        break;
+      case pb::Request::kPin:
+        *reply_.mutable_pin() = hub_.library.set_pinned(request_.pin().recording(), true);
+        break;
+      case pb::Request::kUnpin:
+        *reply_.mutable_unpin() = hub_.library.set_pinned(request_.unpin().recording(), false);
         break;
       case pb::Request::kNote:
         add_note(request_.note());
@@ -139,12 +145,6 @@ class Call {
     }
   }
 
-  void remove(const std::string& id) {
-    const ingest::Library::Removed removed = hub_.library.remove(id);
-    if (!removed.identity.empty()) query::forget(removed.identity);
-    *reply_.mutable_remove() = removed.info;
-  }
-
   void add_note(const pb::NoteRequest& request) {
     if (request.text().empty()) throw Error::invalid(R"(a note needs "text")");
     control::expect_short(request.text(), "text");
@@ -214,6 +214,12 @@ pb::Reply call(control::Hub& hub, const pb::Request& request, const std::stop_to
   reply.set_id(request.id());
   if (reply.version() == 0) reply.set_version(store::next_version());
   return reply;
+}
+
+pb::RecordingInfo remove_recording(control::Hub& hub, const std::string& id) {
+  const ingest::Library::Removed removed = hub.library.remove(id);
+  if (!removed.identity.empty()) query::forget(removed.identity);
+  return removed.info;
 }
 
 pb::Reply error_reply(const std::exception& failure) {

@@ -13,4 +13,7 @@ namespace statescope::api {
 
 [[nodiscard]] pb::Reply error_reply(const std::exception& failure);
 
+// Deletes it and what is cached of it. Throws Error.
+pb::RecordingInfo remove_recording(control::Hub& hub, const std::string& id);
+
 }  // namespace statescope::api

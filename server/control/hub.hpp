@@ -9,8 +9,8 @@ namespace statescope::control {
 
 struct Hub {
   Hub(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
-      Clock::duration grace)
-      : library(folder, files, grace, changes), breakpoints(folder, games, changes) {}
+      Clock::duration grace, std::optional<std::uint64_t> keep_free = {})
+      : library(folder, files, grace, changes, keep_free), breakpoints(folder, games, changes) {}
 
   Changes changes;
   ingest::Library library;

@@ -86,11 +86,18 @@ void Session::run() {
     } catch (const Malformed& wrong) {
       fault = wrong.what();
       spdlog::warn("closed the connection of game \"{}\": {}", printable(link_.game), printable(fault));
+    } catch (const ingest::NoRoom& full) {
+      fault = full.what();
     }
     if (lease_) commit();
   } catch (const std::exception& failure) {
     fault = failure.what();
-    spdlog::error("cannot record game \"{}\": {}", printable(link_.game), printable(fault));
+    if (ingest::is_disk_failure(failure)) {
+      hub_.library.disk().failed(
+          std::exchange(fault, "the server cannot write to its disk, so it records nothing for now"));
+    } else {
+      spdlog::error("cannot record game \"{}\": {}", printable(link_.game), printable(fault));
+    }
     if (lease_) lease_->abandon();
   }
   hub_.games.disconnect(recording_, link_.channel.get());
@@ -117,6 +124,7 @@ void Session::converse() {
       throw Malformed("no Hello came within 10 s");
     }
     if (lease_ && Clock::now() >= commit_due_) commit();
+    if (lease_) hub_.library.disk().expect_room();
   }
 }
 

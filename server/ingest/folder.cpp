@@ -3,6 +3,7 @@
 #include <sqlite3.h>
 
 #include <algorithm>
+#include <fstream>
 #include <random>
 
 #include "server/error.hpp"
@@ -37,6 +38,8 @@ store::Database take_lock(const fs::path& folder) {
                         "; use that server, stop it, or choose another folder with --data");
 }
 
+fs::path pin_of(fs::path recording) { return recording.replace_extension(".pin"); }
+
 }  // namespace
 
 Draft::Draft(const fs::path& folder) {
@@ -60,6 +63,18 @@ std::vector<fs::path> Folder::recordings() const {
   }
   std::ranges::sort(found);
   return found;
+}
+
+bool Folder::is_pinned(const fs::path& recording) { return fs::exists(pin_of(recording)); }
+
+void Folder::set_pinned(const fs::path& recording, bool pinned) {
+  if (pinned) {
+    const std::ofstream pin(pin_of(recording));
+  } else {
+    std::error_code ignored;
+    fs::remove(pin_of(recording), ignored);
+  }
+  if (is_pinned(recording) != pinned) throw unwritable(recording.parent_path());
 }
 
 }  // namespace statescope::ingest

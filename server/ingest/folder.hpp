@@ -34,6 +34,10 @@ class Folder {
   }
   [[nodiscard]] std::vector<std::filesystem::path> recordings() const;
 
+  // A pin is an empty file beside the recording, so no upload can bring one. `set_pinned` throws Error.
+  [[nodiscard]] static bool is_pinned(const std::filesystem::path& recording);
+  static void set_pinned(const std::filesystem::path& recording, bool pinned);
+
  private:
   std::filesystem::path path_;
   store::Database lock_;

@@ -31,8 +31,11 @@ void expect_writable(Access access, const fs::path& path) {
 }  // namespace
 
 Library::Library(const fs::path& folder, const std::vector<fs::path>& files, Clock::duration grace,
-                 Changes& changes)
-    : grace_(grace), changes_(changes), version_(store::next_version()) {
+                 Changes& changes, std::optional<std::uint64_t> keep_free)
+    : grace_(grace),
+      changes_(changes),
+      version_(store::next_version()),
+      disk_(folder.empty() ? fs::temp_directory_path() : folder, keep_free, [this] { announce(); }) {
   if (!folder.empty()) {
     for (const fs::path& path : folder_.emplace(folder).recordings()) {
       try {
@@ -40,8 +43,8 @@ Library::Library(const fs::path& folder, const std::vector<fs::path>& files, Clo
         if (!item.info.has_ended() || store::check_file(path, path.string()) != store::Journal::closed) {
           item.close_at = Clock::now() + grace_;
         }
-      } catch (const Error& error) {
-        spdlog::warn("skipped a file: {}", error.what());
+      } catch (const std::exception& failure) {
+        spdlog::warn("skipped a file: {}", failure.what());
       }
     }
   }
@@ -76,7 +79,14 @@ Library::Item& Library::add(const fs::path& path, Access access) {
   pb::RecordingInfo info = Recording::open(path, access)->info();
   const std::string stem = path.stem().string();
   info.set_id(free_id(is_recording_id(stem) && stem.starts_with(info.id().substr(0, 56)) ? stem : info.id()));
-  return items_[info.id()] = {.path = path, .access = access, .info = info};
+  info.set_pinned(access == Access::write && Folder::is_pinned(path));
+  const auto age = fs::file_time_type::clock::now() - fs::last_write_time(path);
+  return items_[info.id()] = {.path = path, .access = access, .info = info, .age = age};
+}
+
+void Library::Item::refresh(pb::RecordingInfo fresh) {
+  fresh.set_pinned(info.pinned());
+  info = std::move(fresh);
 }
 
 void Library::announce() {
@@ -88,7 +98,7 @@ std::vector<pb::RecordingInfo> Library::list() {
   std::vector<pb::RecordingInfo> infos;
   const std::scoped_lock lock(mutex_);
   for (auto& [id, item] : items_) {
-    if (const auto recording = item.recording.lock()) item.info = recording->info();
+    if (const auto recording = item.recording.lock()) item.refresh(recording->info());
     infos.push_back(item.info);
   }
   std::ranges::sort(infos, newer);
@@ -120,6 +130,7 @@ std::shared_ptr<Recording> Library::open(Item& item) {
   if (!recording) {
     recording = Recording::open(item.path, item.access);
     recording->set_id(item.info.id());
+    recording->set_pinned(item.info.pinned());
     item.recording = recording;
   }
   std::erase(recent_, recording);
@@ -149,6 +160,33 @@ void Library::add_note(std::string_view id, const store::Note& note) {
   changes_.announce();
 }
 
+pb::RecordingInfo Library::set_pinned(std::string_view id, bool pinned) {
+  const std::scoped_lock lock(mutex_);
+  Item& item = item_for(id);
+  expect_writable(item.access, item.path);
+  Folder::set_pinned(item.path, pinned);
+  item.info.set_pinned(pinned);
+  if (const auto recording = item.recording.lock()) recording->set_pinned(pinned);
+  announce();
+  return item.info;
+}
+
+std::vector<Library::Stored> Library::stored() {
+  std::vector<Stored> all;
+  const std::scoped_lock lock(mutex_);
+  const Clock::time_point now = Clock::now();
+  for (auto& [id, item] : items_) {
+    if (const auto recording = item.recording.lock()) item.refresh(recording->info());
+    // A live one counts as older than any that has ended, which leaves the newest of those the last.
+    const bool in_use = item.evict || item.close_at;
+    using Seconds = std::chrono::duration<double>;
+    const Seconds age = in_use ? Seconds::max() : item.age + Seconds(now - item.aged_at);
+    if (item.access == Access::write)
+      all.push_back({id, item.info.bytes(), age, in_use || item.info.pinned()});
+  }
+  return all;
+}
+
 Library::Removed Library::remove(std::string_view id) {
   if (id.empty()) throw Error::invalid("name the recording to remove; list them with: statescope ls");
   std::unique_lock lock(mutex_);
@@ -157,6 +195,10 @@ Library::Removed Library::remove(std::string_view id) {
   Item& item = item_for(id);
   expect_writable(item.access, item.path);
   if (item.evict) throw Error::conflict("recording " + item.info.id() + " is live; stop its game first");
+  if (item.info.pinned()) {
+    throw Error::conflict("recording " + item.info.id() +
+                          " is pinned; let it go first with: statescope unpin " + item.info.id());
+  }
   Removed removed{item.info};
   try {
     removed.identity = open(item)->view().identity();
@@ -206,7 +248,15 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
   hello.set_key(owner);
   const std::string& id = hello.recording();
   const fs::path path = folder().file_of(id);
+  disk_.expect_room();
   std::unique_lock lock(mutex_);
+  // A full or failing disk may have kept it from opening before.
+  const auto has_path = [&](const auto& row) { return row.second.path == path; };
+  if (!items_.contains(id) && fs::exists(path) && std::ranges::none_of(items_, has_path)) {
+    add(path, Access::write).close_at = Clock::now() + grace_;
+    released_.notify_all();
+    announce();
+  }
   for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
     if (known->second.info.game() != hello.game() || known->second.access == Access::read ||
         (!owner.empty() && open(known->second)->owner() != owner)) {
@@ -217,7 +267,8 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
     released_.wait(lock);
   }
   if (!items_.contains(id)) {
-    if (fs::exists(path)) throw Error::conflict("a file that cannot be read is in the way: " + path.string());
+    if (fs::exists(path))
+      throw Error::conflict("another recording's file has the name " + path.filename().string());
     auto builder = std::make_unique<Builder>(path, hello);
     const auto& recording = builder->writer().recording();
     items_[id] = {
@@ -237,7 +288,7 @@ Builder& Library::Lease::builder() const { return *item_.builder; }
 void Library::Lease::close() {
   item_.builder->close();
   const std::scoped_lock lock(library_.mutex_);
-  item_.info = item_.builder->writer().recording()->info();
+  item_.refresh(item_.builder->writer().recording()->info());
   item_.builder.reset();
   release();
 }
@@ -256,7 +307,7 @@ Library::Lease::~Lease() {
   const std::scoped_lock lock(library_.mutex_);
   if (!held_) return;
   item_.builder->writer().recording()->set_live(false);
-  item_.info = item_.builder->writer().recording()->info();
+  item_.refresh(item_.builder->writer().recording()->info());
   item_.close_at = Clock::now() + library_.grace_;
   release();
 }
@@ -264,6 +315,8 @@ Library::Lease::~Lease() {
 void Library::Lease::release() {
   held_ = false;
   item_.evict = nullptr;
+  item_.age = {};
+  item_.aged_at = Clock::now();
   library_.released_.notify_all();
   library_.announce();
 }
@@ -286,22 +339,28 @@ void Library::close_when_due(const std::stop_token& stop) {
 
 void Library::close(Item& item, std::unique_lock<std::mutex>& lock) {
   item.evict = [] {};
+  std::optional<Clock::time_point> again;
   try {
     const auto recording = open(item);
     lock.unlock();
     if (!item.builder) item.builder = std::make_unique<Builder>(recording);
     item.builder->close();
     lock.lock();
-    item.info = recording->info();
+    item.refresh(recording->info());
     item.builder.reset();
     spdlog::info("closed recording {}, whose game left without a goodbye", item.info.id());
   } catch (const std::exception& failure) {
     if (!lock) lock.lock();
     forget_open(item);
-    spdlog::error("cannot close recording {}: {}", item.info.id(), failure.what());
+    if (is_disk_failure(failure)) {
+      disk_.failed(failure.what());
+      again = Clock::now() + std::chrono::seconds(2);
+    } else {
+      spdlog::error("cannot close recording {}: {}", item.info.id(), failure.what());
+    }
   }
   item.evict = nullptr;
-  item.close_at.reset();
+  item.close_at = again;
   released_.notify_all();
   announce();
 }

@@ -11,6 +11,7 @@
 
 #include "server/changes.hpp"
 #include "server/ingest/builder.hpp"
+#include "server/ingest/disk.hpp"
 #include "server/ingest/folder.hpp"
 
 namespace statescope::ingest {
@@ -48,9 +49,18 @@ class Library {
     std::string identity;
   };
 
+  // What retention goes by.
+  struct Stored {
+    std::string id;
+    std::uint64_t bytes = 0;
+    std::chrono::duration<double> age{};
+    // Pinned, live, or waiting for its game to return.
+    bool spared = false;
+  };
+
   // With no `folder` nothing can be recorded. `files` are only read.
   Library(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
-          Clock::duration grace, Changes& changes);
+          Clock::duration grace, Changes& changes, std::optional<std::uint64_t> keep_free = {});
   // Every lease has ended by now.
   ~Library();
 
@@ -63,12 +73,19 @@ class Library {
   // `id` is an id or the start of one; empty means the newest.
   [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id);
   // Starts or resumes the recording. If another connection has it, as one that died unnoticed does, its
-  // `evict` is called and its lease awaited. Also throws model::Malformed. A caller that gives an `owner`
-  // resumes only what was started with the same.
+  // `evict` is called and its lease awaited. Also throws model::Malformed and NoRoom. A caller that gives an
+  // `owner` resumes only what was started with the same.
   [[nodiscard]] std::unique_ptr<Lease> lease(pb::Hello hello, std::function<void()> evict,
                                              const std::string& owner = {});
   void add_note(std::string_view id, const store::Note& note);
+  pb::RecordingInfo set_pinned(std::string_view id, bool pinned);
   Removed remove(std::string_view id);
+  [[nodiscard]] std::vector<Stored> stored();
+
+  // That of `draft_folder`.
+  [[nodiscard]] Disk& disk() noexcept { return disk_; }
+  // Disk::trouble, if the server records at all.
+  [[nodiscard]] std::string trouble() { return folder_ ? disk_.trouble() : std::string(); }
 
   // Where to put a Draft.
   [[nodiscard]] std::filesystem::path draft_folder() const;
@@ -87,6 +104,13 @@ class Library {
     std::function<void()> evict;
     // When to give up on its game.
     std::optional<Clock::time_point> close_at;
+    // It was so old at that moment. From then on the steady clock counts, so a jump of the wall clock under a
+    // running server deletes nothing.
+    std::chrono::duration<double> age{};
+    Clock::time_point aged_at = Clock::now();
+
+    // Keeps what the recording's file does not know.
+    void refresh(pb::RecordingInfo fresh);
   };
 
   [[nodiscard]] const Folder& folder() const;
@@ -102,6 +126,7 @@ class Library {
   Clock::duration grace_;
   Changes& changes_;
   std::atomic<std::uint64_t> version_;
+  Disk disk_;
 
   std::mutex mutex_;
   std::condition_variable_any released_;

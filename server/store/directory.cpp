@@ -13,7 +13,8 @@ Directory read_directory(File& file) {
     const Entry& before = found.last;
     const std::uint64_t size = entry.end - entry.first;
     expect_intact(entry.number == found.blocks && entry.first == before.end && entry.first < entry.end &&
-                  entry.end < exact_limit && (entry.dropped || entry.records == lost_part || size <= max_block_records));
+                  entry.end < exact_limit &&
+                  (entry.dropped || entry.records == lost_part || size <= max_block_records));
     expect_time(entry.last_time);
     expect_intact(before.last_time <= entry.first_time && entry.first_time <= entry.last_time &&
                   before.top_frame <= entry.top_frame && entry.transitions - before.transitions <= size);

@@ -89,7 +89,8 @@ void File::create(const fs::path& path, std::string_view hello) {
 File::File(const fs::path& path, Access access, const std::string& name)
     : database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
-  database_.execute("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024;"
+  database_.execute(
+      "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024;"
       "PRAGMA cell_size_check = ON");
   expect_schema();
 }
@@ -217,8 +218,9 @@ void File::clear_tail() { write("DELETE FROM tail WHERE first >= 0"); }
 
 void File::each_entry(const std::function<void(const Entry&)>& visit) {
   const std::scoped_lock lock(mutex_);
-  for (Rows rows = database_.select("SELECT number, first, next, first_time, last_time, top_frame, transitions, "
-                                    "records, keyframe, lives, low_id, high_id FROM blocks ORDER BY number");
+  for (Rows rows =
+           database_.select("SELECT number, first, next, first_time, last_time, top_frame, transitions, "
+                            "records, keyframe, lives, low_id, high_id FROM blocks ORDER BY number");
        rows.next();) {
     visit(entry_in(rows));
   }
@@ -252,12 +254,12 @@ std::string File::step_counts(std::size_t number) {
 
 std::optional<Entry> File::last_keyframe(std::size_t below) {
   return entry_below("SELECT * FROM blocks WHERE number < ? AND keyframe != 0 ORDER BY number DESC LIMIT 1",
-                    below);
+                     below);
 }
 
 std::optional<Entry> File::last_lives(std::size_t below) {
   return entry_below("SELECT * FROM blocks WHERE number < ? AND lives != 0 ORDER BY number DESC LIMIT 1",
-                    below);
+                     below);
 }
 
 void File::add_entry(const Entry& e, std::string_view step_counts) {
@@ -284,7 +286,8 @@ std::vector<Note> File::notes(std::int64_t count) {
   const std::scoped_lock lock(mutex_);
   std::vector<Note> notes;
   std::int64_t last = 0;
-  for (Rows rows = database_.select("SELECT id, time, text, author FROM notes WHERE id BETWEEN 1 AND ?", count);
+  for (Rows rows =
+           database_.select("SELECT id, time, text, author FROM notes WHERE id BETWEEN 1 AND ?", count);
        rows.next();) {
     const std::int64_t before = last;
     Note& note = notes.emplace_back();

@@ -13,6 +13,7 @@ struct Head {
   Summary summary;
   // The game is connected.
   bool live = false;
+  bool pinned = false;
   std::uint64_t bytes = 0;
   std::int64_t notes = 0;
   std::shared_ptr<const model::Catalog> catalog;

@@ -81,8 +81,8 @@ void expect_within(const Block& block, MachineId id, Position position, Micros t
   expect_time(time);
 }
 
-model::Facts read_facts(std::string_view message, const model::Catalog& catalog,
-                        const model::ChartDef& chart, std::size_t& room) {
+model::Facts read_facts(std::string_view message, const model::Catalog& catalog, const model::ChartDef& chart,
+                        std::size_t& room) {
   model::Facts facts;
   const auto leaf = [&](wire::Field& field) {
     model::Leaf& read = facts.more_leaves.emplace_back();
@@ -138,7 +138,8 @@ model::Records unpack_records(std::string_view part, const Block& block, const m
   expect_intact(top_step < catalog.step_count() && top_slot < model::max_slots);
   in.at_most(std::min(records.size(), max_block_records / 2));
   unpack_stamps(in, records);
-  expect_intact(records.stamps.front().time == block.first_time && records.stamps.back().time == block.last_time);
+  expect_intact(records.stamps.front().time == block.first_time &&
+                records.stamps.back().time == block.last_time);
   unpack_details(in, records);
   return records;
 }
@@ -195,7 +196,8 @@ std::string pack_lives(const LifeChanges& changes) {
 
 LifeChanges unpack_lives(std::string_view part, const Block& block, const model::Catalog& catalog) {
   Unpacker in(part);
-  const std::size_t most = block.dropped ? model::max_slots : std::min<Position>(block.end - block.first, max_block_records);
+  const std::size_t most =
+      block.dropped ? model::max_slots : std::min<Position>(block.end - block.first, max_block_records);
   in.at_most(most);
   LifeChanges changes;
   fill(in, changes.begun, &Life::id, true);
@@ -220,7 +222,8 @@ LifeChanges unpack_lives(std::string_view part, const Block& block, const model:
   fill(in, changes.ended, &LifeChanges::Ending::id, true);
   fill(in, changes.ended, &LifeChanges::Ending::end);
   fill(in, changes.ended, &LifeChanges::Ending::time);
-  for (const LifeChanges::Ending& ending : changes.ended) expect_within(block, ending.id, ending.end, ending.time);
+  for (const LifeChanges::Ending& ending : changes.ended)
+    expect_within(block, ending.id, ending.end, ending.time);
   return changes;
 }
 
@@ -265,7 +268,8 @@ Machines unpack_keyframe(std::string_view part, const Block& block, const model:
   in.column(ages);
   expect_intact(head.size() == 4 && head[0] == block.end && Micros(head[1]) == block.last_time &&
                 head[3] == block.transitions);
-  expect_intact(!charts.empty() && charts[0] == 0 && leaves.size() == charts.size() && ages.size() == charts.size() &&
+  expect_intact(!charts.empty() && charts[0] == 0 && leaves.size() == charts.size() &&
+                ages.size() == charts.size() &&
                 pages.size() == (charts.size() + Machines::page_slots - 1) / Machines::page_slots);
 
   Machines states;

@@ -40,12 +40,14 @@ struct LifeChanges {
                                                         const model::Catalog& catalog);
 
 [[nodiscard]] std::string pack_lives(const LifeChanges& changes);
-[[nodiscard]] LifeChanges unpack_lives(std::string_view part, const Block& block, const model::Catalog& catalog);
+[[nodiscard]] LifeChanges unpack_lives(std::string_view part, const Block& block,
+                                       const model::Catalog& catalog);
 
 // A keyframe names a part for each page of facts, since most pages are the same as in the one before.
 [[nodiscard]] std::string pack_facts(const model::Machines::Page& page);
 [[nodiscard]] std::string pack_keyframe(const model::Machines& states, std::span<const PartId> pages);
-[[nodiscard]] model::Machines unpack_keyframe(std::string_view part, const Block& block, const model::Catalog& catalog,
+[[nodiscard]] model::Machines unpack_keyframe(std::string_view part, const Block& block,
+                                              const model::Catalog& catalog,
                                               const std::function<std::string(PartId)>& read_part);
 
 }  // namespace statescope::store

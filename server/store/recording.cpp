@@ -112,7 +112,8 @@ void Recording::load_tail(const Summary& saved, const Entry& last) {
     model::Records batch;
     for (const std::string& message : file_.tail()) {
       model::decode_batch(message, batch);
-      expect_intact(batch.first == whole.tail.end() && whole.tail.size() + batch.size() <= max_block_records / 2);
+      expect_intact(batch.first == whole.tail.end() &&
+                    whole.tail.size() + batch.size() <= max_block_records / 2);
       whole.states->check(*whole.catalog, batch);
       expect_details(*whole.catalog, batch);
       whole.append(batch, 0);
@@ -160,6 +161,7 @@ pb::RecordingInfo Recording::info_at(const Head& head) const {
   const Summary& summary = head.summary;
   pb::RecordingInfo info = about_;
   info.set_live(head.live);
+  info.set_pinned(head.pinned);
   if (summary.ended != Ended::not_yet) info.set_ended(summary.ended == Ended::clean ? "clean" : "abrupt");
   info.set_time(to_seconds(summary.time));
   info.set_frame(summary.frame);
@@ -174,6 +176,10 @@ pb::RecordingInfo Recording::info_at(const Head& head) const {
 
 void Recording::set_live(bool live) {
   change([&](Head& head) { head.live = live; });
+}
+
+void Recording::set_pinned(bool pinned) {
+  change([&](Head& head) { head.pinned = pinned; });
 }
 
 void Recording::add_note(const Note& note) {
@@ -220,7 +226,8 @@ std::shared_ptr<const model::Machines> Recording::keyframe(const Entry& entry,
 }
 
 std::shared_ptr<const LifeChanges> Recording::lives(const Entry& entry, const model::Catalog& catalog) {
-  return unless_damaged(lives_, entry.lives, [&] { return unpack_lives(file_.part(entry.lives), entry, catalog); });
+  return unless_damaged(lives_, entry.lives,
+                        [&] { return unpack_lives(file_.part(entry.lives), entry, catalog); });
 }
 
 Recording::Health Recording::health(std::size_t block) const {

@@ -40,6 +40,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   // Lists it under another id. Only before it is shared between threads.
   void set_id(const std::string& id) { about_.set_id(id); }
   void set_live(bool live);
+  void set_pinned(bool pinned);
   void add_note(const Note& note);
   // Writes all that is committed as a closed recording.
   void copy_to(const std::filesystem::path& path, const std::stop_token& stop) { file_.copy_to(path, stop); }

@@ -1,0 +1,54 @@
+#include "server/ingest/keeper.hpp"
+
+#include <spdlog/spdlog.h>
+
+#include <algorithm>
+
+namespace statescope::ingest {
+
+std::vector<std::string> expired(std::vector<Library::Stored> recordings, const Retention& retention) {
+  std::ranges::stable_sort(recordings, std::greater(), &Library::Stored::age);
+  std::uint64_t total = 0;
+  for (const Library::Stored& recording : recordings) total += recording.bytes;
+  std::vector<std::string> ids;
+  for (const Library::Stored& recording : recordings) {
+    const bool too_old = retention.max_age && recording.age > *retention.max_age;
+    // One long run, or too many pins, must not make each recording vanish the moment that it ends.
+    const bool too_much =
+        retention.max_bytes && total > *retention.max_bytes && &recording != &recordings.back();
+    if (recording.spared || !(too_old || too_much)) continue;
+    ids.push_back(recording.id);
+    total -= recording.bytes;
+  }
+  return ids;
+}
+
+Keeper::Keeper(Library& library, Retention retention, std::function<void(const std::string& id)> remove)
+    : library_(library),
+      retention_(retention),
+      remove_(std::move(remove)),
+      thread_([this](const std::stop_token& stop) {
+        std::mutex mutex;
+        std::condition_variable_any stopped;
+        for (std::unique_lock lock(mutex); !stop.stop_requested();) {
+          if (retention_.max_age || retention_.max_bytes) delete_expired();
+          // With no game to ask, nothing else would notice a change.
+          static_cast<void>(library_.trouble());
+          stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
+        }
+      }) {}
+
+void Keeper::delete_expired() {
+  for (const std::string& id : expired(library_.stored(), retention_)) {
+    try {
+      remove_(id);
+      spdlog::info("retention deleted recording {}", id);
+    } catch (const std::exception& failure) {
+      if (std::ranges::count(stuck_, id) != 0) continue;
+      stuck_.push_back(id);
+      spdlog::warn("retention cannot delete recording {}: {}", id, failure.what());
+    }
+  }
+}
+
+}  // namespace statescope::ingest

@@ -1,0 +1,1 @@
+statescope_library(statescope_process SOURCES process.cpp)
