@@ -1,4 +1,4 @@
-import { Download, Trash2, Upload } from "lucide-react";
+import { Download, Pin, Trash2, Upload } from "lucide-react";
 import { useRef, useState } from "react";
 import { call } from "../api/connection";
 import { downloadUrl } from "../api/files";
@@ -31,7 +31,13 @@ export function Labels({ info }: { info: RecordingInfo }) {
   );
 }
 
-function Row({ info, onDelete }: { info: RecordingInfo; onDelete(): void }) {
+function whyKept({ live, pinned }: RecordingInfo): string | undefined {
+  if (live) return "A live recording cannot be deleted. Stop its game first.";
+  return pinned ? "A pinned recording cannot be deleted. Unpin it first." : undefined;
+}
+
+function Row({ info, onPin, onDelete }: { info: RecordingInfo; onPin(): void; onDelete(): void }) {
+  const kept = whyKept(info);
   const over = formatEnding(info) ?? "Disconnected";
   return (
     <li>
@@ -58,10 +64,18 @@ function Row({ info, onDelete }: { info: RecordingInfo; onDelete(): void }) {
         <Download />
       </a>
       <IconButton
+        icon={Pin}
+        className="pin"
+        label={`Pin ${info.game}`}
+        title={info.pinned ? "Unpin" : "Pin, so that it is never deleted"}
+        aria-pressed={info.pinned}
+        onClick={onPin}
+      />
+      <IconButton
         icon={Trash2}
         label={`Delete ${info.game}`}
-        title={info.live ? "A live recording cannot be deleted. Stop its game first." : "Delete"}
-        disabled={info.live}
+        title={kept ?? "Delete"}
+        disabled={kept !== undefined}
         onClick={onDelete}
       />
     </li>
@@ -97,9 +111,13 @@ function ConfirmDelete({ info, onClose }: { info: RecordingInfo; onClose(): void
 export function Games() {
   const { data, error } = useStore(recordingsFeed);
   const [doomed, setDoomed] = useState<RecordingInfo>();
+  const [refusal, setRefusal] = useState<string>();
   const [shown, setShown] = useState(PAGE);
   const picker = useRef<HTMLInputElement>(null);
   const all = useFilter().matching.toSorted((one, other) => Number(other.live) - Number(one.live));
+  async function togglePin({ id, pinned }: RecordingInfo) {
+    setRefusal((await call(pinned ? "unpin" : "pin", { recording: id })).error);
+  }
   return (
     <div className="games">
       {data?.recordings.every(({ live }) => !live) && <Connect />}
@@ -118,7 +136,7 @@ export function Games() {
           }}
         />
       </div>
-      <Problem>{error}</Problem>
+      <Problem>{error ?? refusal}</Problem>
       {!!data?.recordings.length && (
         <>
           <Filters />
@@ -127,7 +145,7 @@ export function Games() {
       )}
       <ul className="recordings" aria-label="Recordings">
         {all.slice(0, shown).map((info) => (
-          <Row key={info.id} info={info} onDelete={() => setDoomed(info)} />
+          <Row key={info.id} info={info} onPin={() => togglePin(info)} onDelete={() => setDoomed(info)} />
         ))}
       </ul>
       {all.length > shown && (

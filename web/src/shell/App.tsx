@@ -51,6 +51,7 @@ export function App() {
   const recording = useView("recording");
   const lost = useStore(connection) === "lost";
   const missing = useStore(recordingFeed, ({ error }) => error);
+  const notRecording = useStore(recordingsFeed, ({ data }) => data?.notRecording);
   const chosenTheme = useStore(theme);
   useLayoutEffect(() => {
     document.documentElement.style.colorScheme = chosenTheme;
@@ -63,6 +64,11 @@ export function App() {
       {lost && (
         <p className="banner bad" role="alert">
           <strong>Connection lost.</strong> What you see is out of date. Reconnecting…
+        </p>
+      )}
+      {notRecording && !lost && (
+        <p className="banner bad" role="alert">
+          <strong>Not recording:</strong> {notRecording}
         </p>
       )}
       <main className={lost ? "stale" : ""} key={open ? recording : ""}>
