@@ -51,6 +51,11 @@ export class Sandbox {
     return sandbox;
   }
 
+  /** Makes only the folder. The caller must `close` it. */
+  static withoutServer(): Sandbox {
+    return new Sandbox();
+  }
+
   get port(): string {
     return this.url ? new URL(this.url).port : "0";
   }
