@@ -37,7 +37,8 @@ class Changes {
   // Calls `done`, with no lock held, now and after each change, until it is true or the deadline passes.
   // Says which. Throws Cancelled on a stop.
   template <class Done>
-  bool wait(const std::stop_token& stop, Clock::time_point deadline, Done done, std::string_view topic = anything) {
+  bool wait(const std::stop_token& stop, Clock::time_point deadline, Done done,
+            std::string_view topic = anything) {
     Waiter waiter(*this, topic);
     while (!done()) {
       if (Clock::now() >= deadline) return false;

@@ -45,7 +45,7 @@ class Call {
       case pb::Request::METHOD_NOT_SET:
         throw Error::invalid(R"(the request names no method; try {"recordings": {}})");
       case pb::Request::kRecordings:
-        follow([&] { return hub_.library.version(); });
+        follow([&] { return hub_.library.version(); }, Changes::totals);
         reply_.mutable_recordings()->set_not_recording(model::repaired(hub_.library.trouble()));
         for (pb::RecordingInfo& info : hub_.library.list()) {
           *reply_.mutable_recordings()->add_recordings() = std::move(info);
@@ -85,7 +85,7 @@ class Call {
         *reply_.mutable_wait() = wait_for_state(hub_, request_.wait(), stop_);
         break;
       case pb::Request::kBreakpoints:
-        follow([&] { return hub_.breakpoints.version(); });
+        follow([&] { return hub_.breakpoints.version(); }, Changes::rare);
         *reply_.mutable_breakpoints() = hub_.breakpoints.list(game_of(request_.breakpoints()));
         break;
       case pb::Request::kAddBreakpoint:
@@ -104,19 +104,29 @@ class Call {
  private:
   // Holds the call while the version is the one that the client has.
   template <class Version>
-  void follow(Version version) {
-    hub_.changes.wait(stop_, Clock::time_point::max(), [&] {
-      reply_.set_version(version());
-      return reply_.version() != request_.since();
-    });
+  void follow(Version version, std::string_view topic) {
+    hub_.changes.wait(
+        stop_, Clock::time_point::max(),
+        [&] {
+          reply_.set_version(version());
+          return reply_.version() != request_.since();
+        },
+        topic);
+  }
+
+  // The start of an id, or none, may come to mean another recording.
+  std::string_view topic_of(const std::string& id) {
+    const bool whole = request_.has_since() && hub_.library.find(id)->info().id() == id;
+    return whole ? std::string_view(id) : Changes::anything;
   }
 
   void analyse() {
     ingest::Library& library = hub_.library;
-    follow([&] {
-      return analysis::is_about_one(request_) ? library.find(recording_of(request_))->version()
-                                              : library.version();
-    });
+    if (const std::string id = recording_of(request_); analysis::is_about_one(request_)) {
+      follow([&] { return library.find(id)->version(); }, topic_of(id));
+    } else {
+      follow([&] { return library.version(); }, Changes::totals);
+    }
     const std::uint64_t version = reply_.version();
     const analysis::Shelf shelf{
         .list = [&] { return library.list(); },
@@ -129,10 +139,12 @@ class Call {
   void ask_recording() {
     const std::string id = recording_of(request_);
     std::shared_ptr<store::Recording> recording;
-    follow([&] {
-      recording = hub_.library.find(id);
-      return recording->version();
-    });
+    follow(
+        [&] {
+          recording = hub_.library.find(id);
+          return recording->version();
+        },
+        topic_of(id));
     store::View view = recording->view();
     reply_ = query::answer(view, request_, stop_);
     reply_.set_version(view.version());

@@ -12,7 +12,8 @@ using namespace std::chrono_literals;
 using model::Malformed;
 
 constexpr auto hello_limit = 10s;
-constexpr auto commit_delay = 250ms;
+// A commit writes some 50 kB however little it holds, so all games together get about 250 a second.
+Clock::duration commit_delay(std::size_t games) { return 4ms * std::max<std::size_t>(games, 60); }
 // When only time has passed, nothing waits for an acknowledgement.
 constexpr auto idle_commit_delay = 10s;
 // Past this, the socket is not read, and the game's own buffer takes the strain.
@@ -169,14 +170,15 @@ bool Session::take(std::string_view bytes, Clock::time_point received) {
     return false;
   }
 
-  hub_.changes.announce();
+  hub_.changes.announce(recording_);
   // A block that has just filled was committed whole. Flat out, the tail is then never written.
   if (writer.committed() != acknowledged_) {
     acknowledge(writer.committed(), false);
     commit_due_ = Clock::time_point::max();
   }
   commit_due_ = std::min<Clock::time_point>(
-      commit_due_, Clock::now() + (writer.dirty() ? commit_delay : idle_commit_delay));
+      commit_due_,
+      Clock::now() + (writer.dirty() ? commit_delay(hub_.library.live_count()) : idle_commit_delay));
   return true;
 }
 
@@ -193,7 +195,7 @@ void Session::acknowledge(model::Position position, bool ended) {
   message.mutable_ack()->set_position(position);
   message.mutable_ack()->set_ended(ended);
   link_.send(message);
-  hub_.library.announce();
+  hub_.library.announce_commit(recording_);
 }
 
 }  // namespace statescope::control

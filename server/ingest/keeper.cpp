@@ -34,6 +34,7 @@ Keeper::Keeper(Library& library, Retention retention, std::function<void(const s
           if (retention_.max_age || retention_.max_bytes) delete_expired();
           // With no game to ask, nothing else would notice a change.
           static_cast<void>(library_.trouble());
+          library_.announce_totals();
           stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
         }
       }) {}

@@ -1,4 +1,5 @@
-// Looks after the data folder while the server runs: watches its disk, and deletes what retention lets go.
+// Looks after the data folder while the server runs: watches its disk and its totals, and deletes what
+// retention lets go.
 #pragma once
 
 #include <functional>

@@ -17,6 +17,7 @@ using store::Access;
 using store::Recording;
 
 constexpr std::size_t kept_open = 4;
+constexpr std::size_t few_games = 16;
 
 bool newer(const pb::RecordingInfo& a, const pb::RecordingInfo& b) {
   return a.started() != b.started() ? a.started() > b.started() : a.id() < b.id();
@@ -92,6 +93,18 @@ void Library::Item::refresh(pb::RecordingInfo fresh) {
 void Library::announce() {
   version_ = store::next_version();
   changes_.announce();
+}
+
+void Library::announce_commit(std::string_view id) {
+  changes_.announce(id);
+  totals_changed_ = true;
+  if (live_ <= few_games) announce_totals();
+}
+
+void Library::announce_totals() {
+  if (!totals_changed_.exchange(false)) return;
+  version_ = store::next_version();
+  changes_.announce(Changes::totals);
 }
 
 std::vector<pb::RecordingInfo> Library::list() {
@@ -279,6 +292,7 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
   item.evict = std::move(evict);
   item.close_at.reset();
   item.builder->writer().recording()->set_live(true);
+  ++live_;
   announce();
   return std::make_unique<Lease>(*this, item);
 }
@@ -314,6 +328,7 @@ Library::Lease::~Lease() {
 
 void Library::Lease::release() {
   held_ = false;
+  --library_.live_;
   item_.evict = nullptr;
   item_.age = {};
   item_.aged_at = Clock::now();

@@ -69,6 +69,10 @@ class Library {
   // Changes with the list, but for its counts and times only at commits.
   [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
   void announce();
+  // After a commit. With many games, the list's version then waits for the next `announce_totals`.
+  void announce_commit(std::string_view id);
+  void announce_totals();
+  [[nodiscard]] std::size_t live_count() const noexcept { return live_; }
 
   // `id` is an id or the start of one; empty means the newest.
   [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id);
@@ -126,6 +130,8 @@ class Library {
   Clock::duration grace_;
   Changes& changes_;
   std::atomic<std::uint64_t> version_;
+  std::atomic<std::size_t> live_ = 0;
+  std::atomic<bool> totals_changed_ = false;
   Disk disk_;
 
   std::mutex mutex_;

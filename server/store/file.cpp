@@ -90,7 +90,7 @@ File::File(const fs::path& path, Access access, const std::string& name)
     : database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
   database_.execute(
-      "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -1024;"
+      "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -256;"
       "PRAGMA cell_size_check = ON");
   expect_schema();
 }
@@ -152,6 +152,11 @@ void File::transaction(const std::function<void()>& work) {
 void File::start_log() {
   const std::scoped_lock lock(mutex_);
   database_.execute("PRAGMA journal_mode = WAL");
+}
+
+void File::limit_log(int pages) {
+  const std::scoped_lock lock(mutex_);
+  sqlite3_wal_autocheckpoint(database_.handle(), pages);
 }
 
 void File::end_log() {

@@ -64,6 +64,9 @@ class File {
   void transaction(const std::function<void()>& work);
   // While it is logged, commits are cheap and the file has two others beside it.
   void start_log();
+  // From now on, a commit that brings the log to so many pages moves them to the file, and waits for the
+  // disk.
+  void limit_log(int pages);
   void end_log();
   // Writes a closed copy, and lets other calls in meanwhile.
   void copy_to(const std::filesystem::path& path, const std::stop_token& stop);

@@ -13,6 +13,11 @@ using model::Machines;
 // Each view copies the tail, so one that is heavy with stamps, details or lives becomes a block early.
 constexpr std::size_t max_tail_extra_bytes = std::size_t{768} * 1024;
 
+// Small commits rewrite the same few pages, and hundreds of games must not each keep a long log of those.
+// Whole blocks come from a fast game, which should seldom wait for the disk.
+constexpr int log_pages_for_tail = 256;
+constexpr int log_pages_for_blocks = 1000;
+
 std::size_t extra_bytes(const Head& head) {
   return head.tail.stamps.size() * sizeof(model::Stamp) +
          head.tail.details.size() * sizeof(model::DetailRef) + head.tail.detail_bytes.size() +
@@ -146,6 +151,7 @@ void Writer::commit() {
     fresh.append(tail, committed_ - tail.first, tail.size());
     model::encode_batch(fresh, batch);
   }
+  file_.limit_log(log_pages_for_tail);
   save(summary(), [&] {
     if (!batch.empty()) file_.add_to_tail(committed_, batch);
   });
@@ -173,6 +179,7 @@ void Writer::seal(bool with_keyframe, const Summary& summary) {
   Entry entry = head_.tail_entry();
   const std::string records = pack_records(head_.tail);
   const std::string counts = pack_step_counts(count_steps(head_.tail, catalog()));
+  file_.limit_log(log_pages_for_blocks);
   save(summary, [&] {
     if (committed_ > entry.first) file_.clear_tail();
     entry.records = file_.add_part(records);
