@@ -54,6 +54,8 @@ test("every operation takes and gives what the file says", async ({ box }) => {
     check: { ...story, rules: "[[rule]]\nnever = { enters = 'Open' }" },
     note: { ...story, text: "seen" },
     bookmarks: story,
+    pin: story,
+    unpin: story,
     send: { ...north, event: "RedButton", until: "Red" },
     force: { ...north, state: "Green" },
     set: { ...north, name: timer, data: "3" },
