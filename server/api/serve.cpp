@@ -16,8 +16,8 @@
 #include "server/api/threads.hpp"
 #include "server/api/viewer.hpp"
 #include "server/control/session.hpp"
-#include "server/ingest/spool_watch.hpp"
 #include "server/ingest/keeper.hpp"
+#include "server/ingest/spool_watch.hpp"
 #include "server/platform/process.hpp"
 
 namespace statescope::api {

@@ -15,6 +15,7 @@ statescope_fuzzer(blocks fuzz_sample)
 statescope_fuzzer(commands Statescope::statescope statescope_report)
 statescope_fuzzer(files fuzz_sample statescope_analysis statescope_export)
 statescope_fuzzer(rules statescope_analysis)
+statescope_fuzzer(spool Statescope::statescope statescope_report)
 
 if(STATESCOPE_SANITIZE MATCHES fuzzer)
   # Generated code is protobuf's to answer for, and would take the longest to compile.

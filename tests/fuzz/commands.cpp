@@ -73,7 +73,7 @@ void run(std::string_view input) {
       expect(part.size() < model::max_message_bytes && v1::Outcome().ParseFromString(part));
   }
   hub->trace().collect();
-  for (const auto& batch : hub->trace().from(0).batches) expect(v1::Batch().ParseFromString(*batch));
+  for (const auto& batch : hub->trace().from(0).batches) expect(v1::Batch().ParseFromString(batch));
 }
 
 }  // namespace statescope::fuzz
