@@ -6,7 +6,7 @@ import { type AddressInfo, connect, createServer } from "node:net";
 import { join } from "node:path";
 import { Sandbox } from "../e2e/harness";
 import { Lab } from "../e2e/lab";
-import { copyProject, sceneOf, type Settings, startGodot } from "./godot";
+import { copyProject, sceneOf, type Settings, started, startGodot } from "./godot";
 
 const library = process.env.GODOT_STATECHARTS;
 if (!library) throw new Error("set GODOT_STATECHARTS to a checkout of github.com/derkork/godot-statecharts");
@@ -49,7 +49,7 @@ async function start(box: Sandbox, name: string, settings: Settings) {
   const folder = copyProject(box, { ...settings, "network/limits/debugger/max_queued_messages": 100_000 });
   installLibrary(folder);
   const [editor, server] = [await counter(), await counter(Number(box.port))];
-  const args = ["--remote-debug", `tcp://127.0.0.1:${editor.port}`, sceneOf(folder, "res://games/charts.gd")];
+  const args = ["--ignore-error-breaks", "--remote-debug", `tcp://127.0.0.1:${editor.port}`, sceneOf(folder, "res://games/charts.gd")];
   const env = { STATESCOPE_URL: `http://127.0.0.1:${server.port}` };
   const game = new Lab(startGodot(box, folder, name === peer ? [...args, "--", "--track"] : args, env));
   await game.order("run 40");
@@ -110,6 +110,9 @@ try {
     },
   ]);
   console.table(Object.fromEntries(rows));
+} catch (error) {
+  for (const game of started) console.error(game.stderr);
+  throw error;
 } finally {
   await box.close();
 }

@@ -106,8 +106,8 @@ func order_spawn(frames: int) -> int:
 		var guards: Array[Guard] = []
 		for _number: int in 10:
 			guards.append(Guard.new())
-			add_child(guards[-1])
-			Statescope.watch(guards[-1], "current", {name = "spawn"})
+			add_child(guards[-1], true)
+			Statescope.watch(guards[-1], "current")
 		await get_tree().process_frame
 		for guard: Guard in guards:
 			guard.free()
