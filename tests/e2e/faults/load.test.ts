@@ -1,5 +1,5 @@
 // Many games and viewers at once. STATESCOPE_LOAD=500,50,600 gives the numbers of games, viewers and seconds.
-import { readdirSync, readFileSync } from "node:fs";
+import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { type Json, Sandbox, until } from "../harness";
@@ -25,14 +25,19 @@ function measure(pid: number | undefined) {
 
 test("games and viewers lose nothing, and memory stays flat", { timeout: (seconds + 600) * 1000 }, async () => {
   const box = Sandbox.withoutServer();
-  onTestFinished(() => box.close());
+  // Hundreds of spools belong in memory, as a game's is.
+  const env = { STATESCOPE_SPOOL: mkdtempSync("/dev/shm/statescope-test-") };
+  onTestFinished(async () => {
+    await box.close();
+    rmSync(env.STATESCOPE_SPOOL, { recursive: true });
+  });
   // Fewer files than its games need, as the usual 1,024 are for hundreds of them.
   box.server = box.shell(`ulimit -Sn 64; exec statescope serve --port 0 --data "${box.data}"`);
   [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
   const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
 
   const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
-    box.start("swarm", [Math.min(gamesInAProcess, games - index * gamesInAProcess), seconds].map(String)),
+    box.start("swarm", [Math.min(gamesInAProcess, games - index * gamesInAProcess), seconds].map(String), env),
   );
   await until("every game", async () => (await list()).length === games, 300_000);
   const watching = (await list()).slice(0, viewers).map(({ id }) => new Viewer(box, id));
