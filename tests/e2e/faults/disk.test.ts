@@ -26,7 +26,10 @@ test("a nearly full disk stops recording, all are told, and what was missed is a
     rig.disk.fill(SmallDisk.bytes / 20);
     await until("the game's log", () => rig.game.stderr.includes("the server's disk is nearly full"));
     expect((await rig.list()).notRecording).toMatch(/less than 3.36 MB free; it records again at 4.19 MB/);
-    expect(await rig.box.cli("ls")).toMatchObject({ code: 0, stderr: expect.stringContaining("not recording") });
+    expect(await rig.box.cli("ls")).toMatchObject({
+      code: 0,
+      stderr: expect.stringContaining("not recording"),
+    });
     await expect(Reporter.join(rig.box)).rejects.toThrow(/nearly full/);
 
     const { recordings } = await rig.list();
@@ -43,7 +46,10 @@ test("a nearly full disk stops recording, all are told, and what was missed is a
     expect((await rig.list()).notRecording).toBe("");
     await rig.game.stop("SIGTERM");
     expect((await expectTruth(rig, 50, "clean")).dropped).toBeGreaterThan(0);
-    expect(rig.box.server.stderr.match(/not recording|recording again/g)).toEqual(["not recording", "recording again"]);
+    expect(rig.box.server.stderr.match(/not recording|recording again/g)).toEqual([
+      "not recording",
+      "recording again",
+    ]);
   }));
 
 test("a game alone cannot fill the disk", () =>
@@ -88,6 +94,8 @@ test("--max-age goes by the last write, keeps pins over a restart, and ignores a
 
 test("a limit with a doubtful unit is refused, since it would delete recordings", () =>
   Rig.with({}, async ({ box }) => {
-    for (const age of ["30", "6m", "0d", "-1d"]) expectError(await box.cli("serve", `--max-age=${age}`, "--port=0"), /such as 30d/);
-    for (const size of ["20", "0GB", "1,5GB"]) expectError(await box.cli("serve", `--max-size=${size}`, "--port=0"), /such as 500MB/);
+    for (const age of ["30", "6m", "0d", "-1d"])
+      expectError(await box.cli("serve", `--max-age=${age}`, "--port=0"), /such as 30d/);
+    for (const size of ["20", "0GB", "1,5GB"])
+      expectError(await box.cli("serve", `--max-size=${size}`, "--port=0"), /such as 500MB/);
   }));

@@ -62,7 +62,8 @@ export const faults = {
   "failing disk": {
     async inject(rig, roll) {
       // The kernel then fails each write past this offset, and tears one that crosses it.
-      const limit = (bytes: string) => execFileSync("prlimit", [`--pid=${rig.box.server.pid}`, `--fsize=${bytes}:`]);
+      const limit = (bytes: string) =>
+        execFileSync("prlimit", [`--pid=${rig.box.server.pid}`, `--fsize=${bytes}:`]);
       limit(String(roll(1, 200_000)));
       await stopsRecording(rig);
       await sleep(roll(0, 600));

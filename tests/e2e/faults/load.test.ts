@@ -5,7 +5,9 @@ import { expect, onTestFinished, test } from "vitest";
 import { type Json, Sandbox, until } from "../harness";
 import { Viewer } from "./viewer";
 
-const [games = 0, viewers = 0, seconds = 0] = (process.env.STATESCOPE_LOAD ?? "40,4,4").split(",").map(Number);
+const [games = 0, viewers = 0, seconds = 0] = (process.env.STATESCOPE_LOAD ?? "40,4,4")
+  .split(",")
+  .map(Number);
 const gamesInAProcess = 100;
 /** By then each game has filled its first blocks, and every cache has its size. */
 const settlingSeconds = 240;
@@ -23,47 +25,59 @@ function measure(pid: number | undefined) {
   };
 }
 
-test("games and viewers lose nothing, and memory stays flat", { timeout: (seconds + 600) * 1000 }, async () => {
-  const box = Sandbox.withoutServer();
-  // Hundreds of spools belong in memory, as a game's is.
-  const env = { STATESCOPE_SPOOL: mkdtempSync("/dev/shm/statescope-test-") };
-  onTestFinished(async () => {
-    await box.close();
-    rmSync(env.STATESCOPE_SPOOL, { recursive: true });
-  });
-  // Fewer files than its games need, as the usual 1,024 are for hundreds of them.
-  box.server = box.shell(`ulimit -Sn 64; exec statescope serve --port 0 --data "${box.data}"`);
-  [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
-  const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
-
-  const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
-    box.start("swarm", [Math.min(gamesInAProcess, games - index * gamesInAProcess), seconds].map(String), env),
-  );
-  await until("every game", async () => (await list()).length === games, 300_000);
-  const watching = (await list()).slice(0, viewers).map(({ id }) => new Viewer(box, id));
-
-  const samples = [];
-  for (const start = Date.now(); swarms.every(({ done }) => !done); await sleep(seconds * 50)) {
-    samples.push({ second: Math.round((Date.now() - start) / 1000), ...measure(box.server.pid) });
-  }
-  const results = await Promise.all(swarms.map(({ result }) => result));
-  await until("every viewer's answers", () => watching.every(({ replies, problems }) => replies >= 5 || problems[0]));
-  await Promise.all(watching.map((viewer) => viewer.close()));
-  const recordings = await list();
-  if (process.env.STATESCOPE_LOAD) {
-    console.table(samples);
-    console.log({
-      transitions: recordings.reduce((sum, { transitions }) => sum + Number(transitions), 0),
-      replies: watching.reduce((sum, { replies }) => sum + replies, 0),
-      afterwards: measure(box.server.pid),
+test(
+  "games and viewers lose nothing, and memory stays flat",
+  { timeout: (seconds + 600) * 1000 },
+  async () => {
+    const box = Sandbox.withoutServer();
+    // Hundreds of spools belong in memory, as a game's is.
+    const env = { STATESCOPE_SPOOL: mkdtempSync("/dev/shm/statescope-test-") };
+    onTestFinished(async () => {
+      await box.close();
+      rmSync(env.STATESCOPE_SPOOL, { recursive: true });
     });
-  }
+    // Fewer files than its games need, as the usual 1,024 are for hundreds of them.
+    box.server = box.shell(`ulimit -Sn 64; exec statescope serve --port 0 --data "${box.data}"`);
+    [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
+    const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
 
-  expect(watching.flatMap(({ problems }) => problems)).toEqual([]);
-  for (const result of results) expect(result).toMatchObject({ code: 0, stderr: "" });
-  const played = results.flatMap(({ stdout }) => stdout.trimEnd().split("\n"));
-  expect(recordings.map(({ id, transitions }) => `${id} ${transitions}`).sort()).toEqual(played.sort());
-  for (const recording of recordings) expect(recording).toMatchObject({ dropped: "0", ended: "clean" });
-  const settled = samples.filter(({ second }) => second >= settlingSeconds).map(({ residentMiB }) => residentMiB);
-  if (settled[0]) expect(Math.max(...settled)).toBeLessThan(settled[0] * 1.1);
-});
+    const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
+      box.start(
+        "swarm",
+        [Math.min(gamesInAProcess, games - index * gamesInAProcess), seconds].map(String),
+        env,
+      ),
+    );
+    await until("every game", async () => (await list()).length === games, 300_000);
+    const watching = (await list()).slice(0, viewers).map(({ id }) => new Viewer(box, id));
+
+    const samples = [];
+    for (const start = Date.now(); swarms.every(({ done }) => !done); await sleep(seconds * 50)) {
+      samples.push({ second: Math.round((Date.now() - start) / 1000), ...measure(box.server.pid) });
+    }
+    const results = await Promise.all(swarms.map(({ result }) => result));
+    await until("every viewer's answers", () =>
+      watching.every(({ replies, problems }) => replies >= 5 || problems[0]),
+    );
+    await Promise.all(watching.map((viewer) => viewer.close()));
+    const recordings = await list();
+    if (process.env.STATESCOPE_LOAD) {
+      console.table(samples);
+      console.log({
+        transitions: recordings.reduce((sum, { transitions }) => sum + Number(transitions), 0),
+        replies: watching.reduce((sum, { replies }) => sum + replies, 0),
+        afterwards: measure(box.server.pid),
+      });
+    }
+
+    expect(watching.flatMap(({ problems }) => problems)).toEqual([]);
+    for (const result of results) expect(result).toMatchObject({ code: 0, stderr: "" });
+    const played = results.flatMap(({ stdout }) => stdout.trimEnd().split("\n"));
+    expect(recordings.map(({ id, transitions }) => `${id} ${transitions}`).sort()).toEqual(played.sort());
+    for (const recording of recordings) expect(recording).toMatchObject({ dropped: "0", ended: "clean" });
+    const settled = samples
+      .filter(({ second }) => second >= settlingSeconds)
+      .map(({ residentMiB }) => residentMiB);
+    if (settled[0]) expect(Math.max(...settled)).toBeLessThan(settled[0] * 1.1);
+  },
+);

@@ -29,7 +29,8 @@ export class Rig {
       await rig.serve();
       await run(rig);
     } catch (error) {
-      if (error instanceof Error) error.message += `\nserver: ${rig.box.server?.stderr}\ngame: ${rig.game?.stderr}`;
+      if (error instanceof Error)
+        error.message += `\nserver: ${rig.box.server?.stderr}\ngame: ${rig.game?.stderr}`;
       throw error;
     } finally {
       rig.proxy.close();
@@ -62,7 +63,15 @@ export class Rig {
 
   /** Starts a crowd that plays for ten minutes, unless it is stopped. It writes truth.csv. */
   async play(rate: number, flags: (string | number)[]): Promise<void> {
-    const args = ["--rate", rate, "--transitions", Math.min(rate * 600, 3_000_000), "--truth", "truth.csv", ...flags];
+    const args = [
+      "--rate",
+      rate,
+      "--transitions",
+      Math.min(rate * 600, 3_000_000),
+      "--truth",
+      "truth.csv",
+      ...flags,
+    ];
     this.game = this.start("crowd", args.map(String), { STATESCOPE_URL: await this.proxy.listen() });
   }
 

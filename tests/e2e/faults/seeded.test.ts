@@ -6,7 +6,9 @@ import { Rig } from "./rig";
 import { expectTruth } from "./truth";
 
 const names = Object.keys(faults) as (keyof typeof faults)[];
-const [first = 1, last = first] = (process.env.STATESCOPE_FAULT_SEEDS ?? `1-${names.length}`).split("-").map(Number);
+const [first = 1, last = first] = (process.env.STATESCOPE_FAULT_SEEDS ?? `1-${names.length}`)
+  .split("-")
+  .map(Number);
 const totals = { runs: 0, faults: 0, crashes: 0, records: 0, gaps: 0, dropped: 0 };
 
 function plan(seed: number) {
@@ -26,7 +28,13 @@ test.concurrent.for(Array.from({ length: last - first + 1 }, (_, index) => plan(
     if (chosen.includes("nearly full disk")) setting.serverFlags = [];
     await Rig.with(setting, async (rig) => {
       const machines = roll(2, 300);
-      const flags = ["--machines", machines, "--seed", seed, ...(small ? ["--buffer", roll(1000, 8000)] : [])];
+      const flags = [
+        "--machines",
+        machines,
+        "--seed",
+        seed,
+        ...(small ? ["--buffer", roll(1000, 8000)] : []),
+      ];
       await rig.play(roll(1000, 5000), crash ? [...flags, "--crash"] : flags);
       // Often the first fault meets the game's first connection.
       if (roll(0, 2) !== 0) await rig.progress();

@@ -15,7 +15,14 @@ export class SmallDisk {
   static async mount(box: Sandbox): Promise<SmallDisk> {
     mkdirSync(box.data);
     const script = `mount -t tmpfs -o size=${SmallDisk.bytes} none "$0" && echo mounted && exec cat`;
-    const holder = box.start("/usr/bin/unshare", ["--map-root-user", "--mount", "sh", "-c", script, box.data]);
+    const holder = box.start("/usr/bin/unshare", [
+      "--map-root-user",
+      "--mount",
+      "sh",
+      "-c",
+      script,
+      box.data,
+    ]);
     await holder.printed(/mounted/);
     return new SmallDisk(holder, `/proc/${holder.pid}/root${box.data}`);
   }
@@ -33,7 +40,9 @@ export class SmallDisk {
   /** Takes all of the free space but so many bytes. */
   fill(leaving: number): void {
     try {
-      writeFileSync(join(this.folder, "filler"), Buffer.alloc(Math.max(0, this.free - leaving)), { flag: "a" });
+      writeFileSync(join(this.folder, "filler"), Buffer.alloc(Math.max(0, this.free - leaving)), {
+        flag: "a",
+      });
     } catch (error) {
       // The server was writing too.
       if ((error as NodeJS.ErrnoException).code !== "ENOSPC") throw error;

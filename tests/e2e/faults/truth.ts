@@ -49,13 +49,16 @@ export async function expectTruth(rig: Rig, machines: number, ended: string) {
   expectNothingAcknowledgedLost(rig, next);
   // The record after a gap changes one machine, and shows the others as the gap left them.
   for (const { end } of gaps) {
-    if (end < next && !gaps.some(({ first }) => first === end)) await expectStates(rig, truth.slice(0, end + 1));
+    if (end < next && !gaps.some(({ first }) => first === end))
+      await expectStates(rig, truth.slice(0, end + 1));
   }
   if (gaps.at(-1)?.end !== next) await expectStates(rig, truth);
 
   const dropped = gaps.reduce((sum, { first, end }) => sum + end - first, 0);
   const { recordings } = await rig.list();
-  expect(recordings).toMatchObject([{ ended, live: false, position: String(next), dropped: String(dropped) }]);
+  expect(recordings).toMatchObject([
+    { ended, live: false, position: String(next), dropped: String(dropped) },
+  ]);
   expect(Number(recordings[0].transitions) + Number(recordings[0].droppedTransitions)).toBe(next - machines);
   return { records: next, gaps: gaps.length, dropped };
 }

@@ -43,7 +43,9 @@ export class Viewer {
     this.socket = new WebSocket(`${box.url.replace("http", "ws")}/api/v1/viewer`);
     this.socket.on("error", (error) => this.problems.push(error.message));
     this.socket.on("close", (code) => code !== 1000 && this.problems.push(`closed with ${code}`));
-    this.socket.on("open", () => this.feeds.forEach((_, index) => this.ask(index + 1, 0)));
+    this.socket.on("open", () => {
+      for (const index of this.feeds.keys()) this.ask(index + 1, 0);
+    });
     this.socket.on("message", (reply: Buffer) => {
       const { id, version, failed } = readHead(reply);
       this.replies++;

@@ -33,7 +33,8 @@ export class WallClock {
   /** libfaketime leaves these two behind when its process is killed. */
   static tidyAfter(started: Process): void {
     void started.result.then(() => {
-      for (const name of ["faketime_shm", "sem.faketime_sem"]) rmSync(`/dev/shm/${name}_${started.pid}`, { force: true });
+      for (const name of ["faketime_shm", "sem.faketime_sem"])
+        rmSync(`/dev/shm/${name}_${started.pid}`, { force: true });
     });
   }
 }
