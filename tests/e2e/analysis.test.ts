@@ -19,7 +19,9 @@ test("a live game and its file give the same finding", async ({ box }) => {
   expect(await box.json("findings", "-r", file)).toEqual([{ ...live, recording: file }]);
 });
 
-test("findings --watch waits for a game, prints each finding once, and ends with the game", async ({ box }) => {
+test("findings --watch waits for a game, prints each finding once, and ends with the game", async ({
+  box,
+}) => {
   const watcher = box.shell("exec statescope findings --watch --json 2>&1");
   await watcher.printed(/waiting for a game/);
   const game = await brawl(box, "1", victim);

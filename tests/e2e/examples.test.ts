@@ -66,7 +66,10 @@ describe("the traffic light", () => {
     await recorded(box, "north", "--kind", "resumed");
     for (const machine of ["north", "n*"]) {
       const rows = await box.json("history", machine);
-      expect(rows.filter((row) => row.machine === "")).toMatchObject([{ kind: "paused" }, { kind: "resumed" }]);
+      expect(rows.filter((row) => row.machine === "")).toMatchObject([
+        { kind: "paused" },
+        { kind: "resumed" },
+      ]);
     }
   });
 
