@@ -8,7 +8,7 @@ test("forces every shape through the game's own code", async ({ box }) => {
   const zoo = await startZoo(box);
   await expect.poll(() => liveNames(box)).toHaveLength(count);
   // These are assigned directly, so no code of the game notes it.
-  const assigned = { Anonymous: "BLOOM", Drone: "recharge", "Worded.ai_state": "hide" };
+  const assigned = { Anonymous: "BLOOM", Drone: "recharge", "Paired.combo_state": "QUEUED", "Worded.ai_state": "hide" };
   const called = {
     ByName: "Stand",
     Crate: "Broken",
@@ -20,7 +20,9 @@ test("forces every shape through the game's own code", async ({ box }) => {
     Hero: "Air/Fall",
     Knight: "Awake/Arms/Armed",
     "Merchant.brain": "Sell",
+    Paired: "SWINGING",
     Pascal: "Fire",
+    "Screened.current_screen": "Credits",
     Slime: "Split",
     Tabled: "frozen",
     "Told.phase": "DISCARD",

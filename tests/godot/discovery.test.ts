@@ -38,7 +38,7 @@ test("records what each game's own journal has, and disturbs nothing", async ({ 
   for (const name of everyName) {
     const own = records.filter((record) => record.machine === name);
     const entered = own.filter((record) => record.kind !== "ended" && record.to).map((record) => record.to);
-    expect.soft(entered, name).toEqual(journal[name.split(".")[0] ?? ""]);
+    expect.soft(entered, name).toEqual(journal[name] ?? journal[name.split(".")[0] ?? ""]);
     expect.soft(entered.length, name).toBeGreaterThan(12);
   }
   expect(records.filter((record) => record.kind === "ended")).toHaveLength(everyName.length);
@@ -52,6 +52,19 @@ test("records what each game's own journal has, and disturbs nothing", async ({ 
   expect(placeOf("Duelist", "Stagger")).toBe("res://shapes/requests/duelist.gd");
   expect(placeOf("Merchant.brain", "Count")).toBe("res://shapes/objects/merchant.gd");
   expect(placeOf("Knight", "Awake/Arms/Armed")).toBe("res://shapes/statechart/knight.gd");
+});
+
+test("goes by names and signatures where scripts have no source, as in an export", async ({ box }) => {
+  const zoo = await startZoo(box, "--no-source");
+  await zoo.order("advance 2");
+  // Only the source tells what these are.
+  const lost = ["Anonymous", "Screened.current_screen", "Worded.ai_state"];
+  await expect.poll(() => liveNames(box)).toEqual(everyName.filter((name) => !lost.includes(name)));
+  for (const [machine, state] of [["Hero", "Air/Jump"], ["Pascal", "Load"], ["Door", "JAMMED"]] as const) {
+    expect(await box.json("force", machine, state), machine).toMatchObject([{ taken: true, states: [state] }]);
+  }
+  expect(await ask(zoo, "traces")).toMatchObject({ getter: 0 });
+  expect(zoo.process.stderr).toBe("");
 });
 
 test("follows nodes as they come and go", async ({ box }) => {

@@ -19,7 +19,10 @@ export const statesByMachine: Record<string, string[]> = {
     ["Legs/Standing", "Legs/Walking", "Arms/Empty", "Arms/Armed"].map((path) => `Awake/${path}`),
   ),
   "Merchant.brain": ["Sleep", "Greet", "Haggle", "Sell", "Count"],
+  Paired: ["SHEATHED", "SWINGING"],
+  "Paired.combo_state": ["DEAF", "LISTENING", "QUEUED"],
   Pascal: ["Load", "Aim", "Fire"],
+  "Screened.current_screen": ["Title", "Credits"],
   Slime: ["Ooze", "Bounce", "Split"],
   Tabled: ["dry", "wet", "frozen"],
   "Told.phase": ["DRAW", "PLAY", "DISCARD"],
@@ -28,10 +31,10 @@ export const statesByMachine: Record<string, string[]> = {
   "Worded.ai_state": ["wander", "follow", "flee", "hide"],
 };
 
-export async function startZoo(box: Sandbox): Promise<Lab> {
+export async function startZoo(box: Sandbox, ...gameArgs: string[]): Promise<Lab> {
   // Two physics ticks to a frame, whatever the load.
   const settings = { "physics/common/physics_ticks_per_second": 120 };
-  const args = ["--fixed-fps", "60", "--frame-delay", "8"];
+  const args = ["--fixed-fps", "60", "--frame-delay", "8", "--", ...gameArgs];
   const zoo = await Lab.attach(box, runScene(box, "res://games/discovery/zoo.gd", { settings, args }));
   await zoo.order("frames 4");
   return zoo;

@@ -16,6 +16,9 @@ func _ready() -> void:
 			var node := _add("res://games/discovery/%s/%s" % [folder, file])
 			if folder == "variants":
 				_actors.append(node)
+	if "--no-source" in OS.get_cmdline_user_args():
+		_drop_source("res://shapes")
+		_drop_source("res://games/discovery")
 
 
 func order_advance(count: int) -> void:
@@ -131,6 +134,14 @@ func order_explain() -> String:
 
 func _rest() -> void:
 	await order_frames(4)
+
+
+func _drop_source(folder: String) -> void:
+	for file: String in DirAccess.get_files_at(folder):
+		if file.get_extension() == "gd":
+			(load(folder.path_join(file)) as Script).source_code = ""
+	for below: String in DirAccess.get_directories_at(folder):
+		_drop_source(folder.path_join(below))
 
 
 func _spawn(shape: String, parent: Node = self) -> Node:

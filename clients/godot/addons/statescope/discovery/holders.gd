@@ -39,5 +39,8 @@ static func held(node: Node, name: String, verdict: SsVerdict) -> Object:
 
 
 static func _suggests_machine(variable: Dictionary) -> bool:
-	var names := "%s_%s" % [variable.name, variable.class_name]
-	return SsWords.any(names, SsWords.MACHINE + ["brain", "states"])
+	for name: String in [variable.name, variable.class_name]:
+		var words := SsWords.of(name)
+		if words and (words[-1] in SsWords.MACHINE or words[-1] in ["brain", "states"]):
+			return true
+	return false

@@ -15,7 +15,8 @@ static func owner_of(node: Node) -> Node:
 	var parent := node.get_parent()
 	if parent == null or parent is Viewport or not _is_component(node):
 		return node
-	return owner_of(parent)
+	# Past a folder such as "States", but not out of the scene.
+	return parent if parent.scene_file_path else owner_of(parent)
 
 
 ## The node's own name or, for one like "@Node2D@17", its scene's and a counter.
@@ -37,7 +38,7 @@ static func suffix(node: Node, variables: Array) -> String:
 	var parts := PackedStringArray()
 	var host := owner_of(node)
 	var own := String(node.name) if has_real_name(node) else kind_of(node)
-	for part: String in ([own] if node != host else []) + variables:
+	for part: String in ([] if node == host or _is_sole_manager(node, own) else [own]) + variables:
 		# "PlayerStateMachine" says nothing new about a player.
 		var news := part.to_pascal_case().trim_prefix(kind_of(host))
 		if not SsWords.is_generic(news):
@@ -97,6 +98,13 @@ static func _is_component(node: Node) -> bool:
 		# A "SlotMachine" is a thing in the game, and a "StateMachine" is not.
 		return is_named and (SsWords.is_generic(own) or "StateMachine" in own.to_pascal_case())
 	return is_named
+
+
+static func _is_sole_manager(node: Node, own: String) -> bool:
+	var managers := node.get_parent().get_children().filter(
+		func(each: Node) -> bool: return SsWords.any(each.name, SsWords.MACHINE)
+	)
+	return SsWords.any(own, SsWords.MACHINE) and managers.size() <= 1
 
 
 static func _forget_freed() -> void:

@@ -15,6 +15,8 @@ var info: Dictionary
 var is_named_state: bool
 ## Its name says "current" or "active", or is just "state".
 var is_named_current: bool
+## Whatever its name, the script listens for its object to ask for a transition.
+var asks_for_transitions: bool
 ## Its name is like "state_name", which often only repeats another variable.
 var is_secondary: bool
 ## For each function that assigns it, the expressions assigned.
@@ -33,7 +35,7 @@ static func all_of(outline: SsOutline) -> Array[SsCandidate]:
 		var first: Array[SsCandidate] = []
 		var rest: Array[SsCandidate] = []
 		for variable: Dictionary in outline.variables.values():
-			if variable.type in _TYPES and _is_suggestive(variable):
+			if variable.type in _TYPES and (_is_suggestive(variable) or _asks_for_transitions(variable, outline)):
 				var candidate := SsCandidate.new(outline, variable)
 				if not candidate._is_reference():
 					(rest if candidate.is_secondary else first).append(candidate)
@@ -48,6 +50,7 @@ func _init(outline: SsOutline, variable: Dictionary) -> void:
 	_source = outline.source
 	var words := SsWords.of(name)
 	is_named_state = _noun(name) in SsWords.STATE or _has_state_type(variable)
+	asks_for_transitions = _asks_for_transitions(variable, outline)
 	is_named_current = SsWords.any(name, SsWords.CURRENT) or SsWords.is_generic(name)
 	is_secondary = words[-1] in SsWords.FORM
 	assignments = _source.assignments(name)
@@ -101,6 +104,14 @@ static func _is_suggestive(variable: Dictionary) -> bool:
 	if noun in SsWords.STATE or noun in SsWords.LIKE_STATE or noun.is_empty():
 		return not noun.ends_with("states")
 	return _has_state_type(variable) and (variable.type == TYPE_INT or SsWords.any(own, SsWords.CURRENT))
+
+
+static func _asks_for_transitions(variable: Dictionary, outline: SsOutline) -> bool:
+	var own: String = variable.name
+	if variable.type != TYPE_OBJECT or not SsWords.any(own, SsWords.CURRENT):
+		return false
+	var pattern := SsSource.own(own) + "\\.\\w*[tT]ransition\\w*\\.connect\\((\\w+)"
+	return Array(SsSource.captures(pattern, outline.source.text)).any(outline.source.assignments(own).has)
 
 
 # The last word that says what the variable is: "state" for `current_state_name`, "" for `current`.

@@ -20,12 +20,13 @@ static func _declared(object: Object, outline: SsOutline, candidate: SsCandidate
 	if type:
 		var named := _resolve(object, outline, type)
 		return named if named else _loose_constants(outline, used)
-	if candidate.info.hint == PROPERTY_HINT_ENUM:
-		return _from_hint(str(candidate.info.hint_string))
 	for path: String in SsSource.captures("([\\w.]+)\\.\\w+", used):
 		var found := _resolve(object, outline, path)
 		if found:
 			return found
+	# Only now, since a hint spells IN_AIR as "In Air".
+	if candidate.info.hint == PROPERTY_HINT_ENUM:
+		return _from_hint(str(candidate.info.hint_string))
 	var loose := _loose_constants(outline, used)
 	if loose:
 		return loose

@@ -4,6 +4,8 @@ extends "property_adapter.gd"
 
 const SsStateTable := preload("state_table.gd")
 
+const ARGUMENT_TYPES := [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_OBJECT, TYPE_INT]
+
 # By state: the object's instance id, and its key in the game's table.
 var _objects := {}
 var _keys := {}
@@ -59,7 +61,7 @@ func _what() -> String:
 
 
 func _argument_types() -> Array:
-	return [TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_OBJECT, TYPE_INT]
+	return ARGUMENT_TYPES
 
 
 # With no setter, an assignment would skip the states' exit and enter.

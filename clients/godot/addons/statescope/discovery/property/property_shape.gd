@@ -66,16 +66,14 @@ func _adapter() -> SsPropertyAdapter:
 
 func _for_object(value: Variant) -> SsPropertyAdapter:
 	if not is_instance_valid(value):
-		return _wait("holds nothing yet")
+		var is_computed := _outline.has_getter(_candidate.name)
+		return _wait("holds nothing yet" + (", and its getter is never run" if is_computed else ""))
 	var state: Object = value
 	var node := state as Node
-	var is_switched := _switch([TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_OBJECT, TYPE_INT]) != null
 	if state.get_script() == null:
 		return _reject("holds an object with no script")
-	if not SsStateTable.looks_like_state(state) and not (_candidate.is_named_state and _is_run(state, is_switched)):
-		return _reject("holds an object with no method to enter, exit or run it")
-	if not _candidate.is_named_state and not (SsStateTable.looks_like_state(state) and _is_run(state, is_switched)):
-		return _reject("holds an object that the script does not run")
+	if not _is_treated_as_state(state):
+		return _reject("holds an object that is not entered, left and run as a state is")
 	if not _is_changed(_candidate.is_named_current and _outline.source.text.is_empty()):
 		return _wait("has not changed, and the script never changes it")
 	var is_made := Array(_candidate.later_values()).any(func(code: String) -> bool: return ".new(" in code)
@@ -92,7 +90,8 @@ func _for_number(value: Variant) -> SsPropertyAdapter:
 	if names.is_empty():
 		if _candidate.is_named_state and SsStateTable.looks_like_state(SsObjectAdapter.look_up(_object, value)):
 			return SsObjectAdapter.new()
-		return _wait("is a number that no enum names") if _candidate.is_named_state else _reject("is a plain number")
+		var why := "is a number that no enum names"
+		return _wait(why) if _candidate.is_named_state and _outline.variables.has("states") else _reject(why)
 	return _for_values(names, TYPE_INT)
 
 
@@ -157,14 +156,20 @@ func _steers_frames() -> bool:
 	return _candidate.memo.steers
 
 
-# Whether the script calls the object's methods, as a machine calls its state's.
-func _is_run(state: Object, is_switched: bool) -> bool:
+# Any two of these will do: its name, its methods, and the script's calling them.
+func _is_treated_as_state(state: Object) -> bool:
+	var signs := [_candidate.is_named_state, SsStateTable.looks_like_state(state), _is_run(state)]
+	return signs.count(true) >= 2 or _candidate.asks_for_transitions
+
+
+func _is_run(state: Object) -> bool:
 	if not _candidate.memo.has("calls"):
-		_candidate.memo.calls = SsSource.captures(SsSource.own(_candidate.name) + "\\.(\\w+)\\(", _outline.source.text)
-	var called: PackedStringArray = _candidate.memo.calls
-	var methods := SsOutline.of_value(state).methods
-	var is_called := Array(called).any(func(method: String) -> bool: return methods.has(method))
-	return (is_called or _outline.source.text.is_empty()) and (is_switched or (state is Node and is_called))
+		var pattern := SsSource.own(_candidate.name) + "\\.(\\w+)\\("
+		_candidate.memo.calls = Array(SsSource.captures(pattern, _outline.source.text))
+	var called: Array = _candidate.memo.calls
+	var is_called := called.any(SsOutline.of_value(state).methods.has)
+	var is_switched := _switch(SsObjectAdapter.ARGUMENT_TYPES) != null
+	return (is_called and state is Node) or (is_switched and (is_called or _outline.source.text.is_empty()))
 
 
 func _is_in_a_variable(state: Object) -> bool:

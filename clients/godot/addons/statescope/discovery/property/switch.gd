@@ -26,6 +26,7 @@ var takes_path := false
 var _parameters: Array
 var _required: int
 var _score := 0
+var _may_look_up: bool
 
 
 ## Null if no method fits. [param types] are those that a state can be given as, the likeliest first.
@@ -42,12 +43,13 @@ static func choose(outline: SsOutline, candidate: SsCandidate, types: Array) -> 
 
 func _init(outline: SsOutline, candidate: SsCandidate, name: String, types: Array) -> void:
 	method = name
+	_may_look_up = TYPE_OBJECT in types
 	_parameters = outline.methods[name].args
 	_required = outline.methods[name].required
 	if name.begins_with("@") or SsWords.any(name, _UNFIT):
 		return
 	target = _find_target(types)
-	if target.is_empty():
+	if target.is_empty() or _is_another_enum(candidate.info):
 		return
 	var is_named := SsWords.any(name, SsWords.CHANGE) or (
 		SsWords.any(name, SsWords.STATE + SsWords.LIKE_STATE + Array(SsWords.of(candidate.name)))
@@ -124,14 +126,18 @@ func _score_body(source: SsSource, candidate: SsCandidate, is_named: bool) -> in
 			reaches = true
 			flows = flows or SsSource.mentions("\n".join(passed), given)
 			body += source.body(inner)
-	# An enum's or a method's value must come from the argument: take_damage(amount) also assigns one.
-	var is_looked_up: bool = candidate.info.type in [TYPE_NIL, TYPE_OBJECT] and is_named
-	if not (reaches and (flows or is_looked_up or (is_named and _suggests_state(target)))):
+	# A plain value must come from the argument: another machine's switch may also reset this one.
+	if not (reaches and (flows or (is_named and _may_look_up))):
 		return 0
 	is_direct = Array(assigned).any(func(value: String) -> bool: return value.strip_edges() == given)
 	takes_path = not SsSource.search(SsSource.own("(?:get_node|has_node|get_node_or_null)") + "\\(", body).is_empty()
 	var exits := not SsSource.search("(?i)(?:exit|leave)\\w*[\"(]", body).is_empty()
 	return 4 + 3 * int(exits) + int(flows) + int(not assigned.is_empty()) - 2 * int(method == candidate.setter)
+
+
+func _is_another_enum(variable: Dictionary) -> bool:
+	var are_enums: bool = target.type == TYPE_INT and variable.type == TYPE_INT
+	return are_enums and target.class_name and variable.class_name and target.class_name != variable.class_name
 
 
 func _is_origin(parameter: Dictionary) -> bool:
