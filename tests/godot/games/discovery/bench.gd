@@ -34,7 +34,7 @@ func _build(machines: int, others: int) -> Node:
 	for index: int in machines:
 		var shape := _SHAPES[index % _SHAPES.size()]
 		level.add_child((load("res://shapes/%s/%s.tscn" % [shape, shape]) as PackedScene).instantiate())
-	var group: Node
+	var group := level
 	for index: int in others:
 		var node := Node2D.new()
 		# One in four has a script, and half of those have a variable that is named like a state.

@@ -7,7 +7,6 @@ const SsReasons := preload("../../wire.gd").Reason
 
 var _graph: SsGraph
 var _node: Node
-var _leaf_nodes := []
 # The transition under way, which the next leaf to be entered is the result of.
 var _event := 0
 var _edge := 0
@@ -66,9 +65,11 @@ func leaves() -> PackedInt32Array:
 func poll() -> void:
 	if _open:
 		_close_event()
-	var is_current := not _leaf_nodes.is_empty() or machine.leaf != 0
-	for node: Variant in _leaf_nodes if _graph.has_regions else [_graph.nodes.get(machine.leaf)]:
-		is_current = is_current and is_instance_valid(node) and node[&"_state_active"]
+	var leaf: Variant = _graph.nodes.get(machine.leaf) if machine.leaf else null
+	var is_current: bool = is_instance_valid(leaf) and leaf[&"_state_active"]
+	if is_current and _graph.has_regions:
+		for state: int in machine.more_leaves:
+			is_current = is_current and _is_active(state)
 	if not is_current and is_instance_valid(_node):
 		_sync(leaves())
 
@@ -147,7 +148,7 @@ func _on_region_entered() -> void:
 	if not _collect_leaves(0, active):
 		return
 	var before := machine.leaves()
-	if active.size() == before.size() and Array(active).all(before.has):
+	if active.size() == before.size() and Array(active).all(func(state: int) -> bool: return state in before):
 		for state: int in active:
 			if _edge and chart.within(state, _source):
 				machine.move(state, state, _event, _edge)
@@ -190,7 +191,6 @@ func _close_event() -> void:
 
 
 func _sync(active: PackedInt32Array) -> void:
-	_leaf_nodes = Array(active).map(state_object)
 	machine.sync(active, _event, _edge)
 	_event = 0
 	_edge = 0

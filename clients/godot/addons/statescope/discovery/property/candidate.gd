@@ -7,7 +7,6 @@ const SsSource := preload("../script/source.gd")
 const SsWords := preload("../script/words.gd")
 
 const _TYPES := [TYPE_NIL, TYPE_INT, TYPE_STRING, TYPE_STRING_NAME, TYPE_NODE_PATH, TYPE_OBJECT, TYPE_CALLABLE]
-const _SET_UP := ["_init", "_ready", "_enter_tree"]
 
 var name: String
 var info: Dictionary
@@ -67,7 +66,7 @@ func is_exported() -> bool:
 func later_values() -> PackedStringArray:
 	var values := PackedStringArray()
 	for function: String in assignments:
-		if function not in _SET_UP and function != "@%s_setter" % name:
+		if function.lstrip("_") not in SsWords.SET_UP + ["enter_tree", "@%s_setter" % name]:
 			var assigned: PackedStringArray = assignments[function]
 			values.append_array(assigned)
 	return values
@@ -87,8 +86,7 @@ func is_copy() -> bool:
 
 ## Whether the script does something else in each frame, depending on it.
 func steers_frames() -> bool:
-	var frames := _source.body("_process") + _source.body("_physics_process")
-	return _source.comparisons(name, frames).size() >= 2
+	return _source.comparisons(name, _source.each_frame()).size() >= 2
 
 
 # Like `idle_state`, which points at one state for good.
@@ -111,7 +109,9 @@ static func _asks_for_transitions(variable: Dictionary, outline: SsOutline) -> b
 	if variable.type != TYPE_OBJECT or not SsWords.any(own, SsWords.CURRENT):
 		return false
 	var pattern := SsSource.own(own) + "\\.\\w*[tT]ransition\\w*\\.connect\\((\\w+)"
-	return Array(SsSource.captures(pattern, outline.source.text)).any(outline.source.assignments(own).has)
+	return Array(SsSource.captures(pattern, outline.source.text)).any(
+		func(handler: String) -> bool: return outline.source.assignments(own).has(handler)
+	)
 
 
 # The last word that says what the variable is: "state" for `current_state_name`, "" for `current`.

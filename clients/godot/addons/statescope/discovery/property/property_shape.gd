@@ -163,13 +163,19 @@ func _is_treated_as_state(state: Object) -> bool:
 
 
 func _is_run(state: Object) -> bool:
+	var source := _outline.source
 	if not _candidate.memo.has("calls"):
 		var pattern := SsSource.own(_candidate.name) + "\\.(\\w+)\\("
-		_candidate.memo.calls = Array(SsSource.captures(pattern, _outline.source.text))
-	var called: Array = _candidate.memo.calls
-	var is_called := called.any(SsOutline.of_value(state).methods.has)
+		_candidate.memo.calls = Array(SsSource.captures(pattern, source.text))
+		_candidate.memo.is_run_each_frame = not SsSource.search(pattern, source.each_frame()).is_empty()
+	var script := SsOutline.script_of(state)
+	var calls: Array = _candidate.memo.calls
+	var is_called := calls.any(func(method: String) -> bool: return SsOutline.of(script).methods.has(method))
+	# An object of data, such as a saved game, is also handed over and called, but it is one of a kind.
+	var has_kin: bool = script.get_base_script() != null or _candidate.memo.is_run_each_frame
+	has_kin = has_kin or SsStateTable.looks_like_state(state)
 	var is_switched := _switch(SsObjectAdapter.ARGUMENT_TYPES) != null
-	return (is_called and state is Node) or (is_switched and (is_called or _outline.source.text.is_empty()))
+	return has_kin and ((is_called and state is Node) or (is_switched and (is_called or source.text.is_empty())))
 
 
 func _is_in_a_variable(state: Object) -> bool:

@@ -19,10 +19,10 @@ static func largest(object: Object, fits: Callable) -> Dictionary:
 
 
 static func holding(object: Object, state: Object) -> Dictionary:
-	return largest(object, func(table: Dictionary) -> bool: return table.values().any(is_same.bind(state)))
+	return largest(object, func(table: Dictionary) -> bool: return table.find_key(state) != null)
 
 
-## Whether the object has what a state has: a way in or out, or "state" in the name of its script.
+## Whether the object has what a state has: a method to enter or to exit it.
 static func looks_like_state(value: Variant) -> bool:
 	var outline := SsOutline.of_value(value)
 	return outline != null and (outline.has_method_with(SsWords.ENTER) or outline.has_method_with(SsWords.EXIT))

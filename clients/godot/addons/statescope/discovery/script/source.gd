@@ -52,6 +52,10 @@ func body(function: String) -> String:
 	return bodies.get(function, "")
 
 
+func each_frame() -> String:
+	return body("_process") + body("_physics_process")
+
+
 ## For each function that assigns the variable, the expressions that it assigns.
 func assignments(variable: String) -> Dictionary:
 	var all := {}
