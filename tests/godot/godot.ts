@@ -25,10 +25,15 @@ export function copyProject(box: Sandbox, settings: Settings = {}): string {
     filter: (path) => !path.endsWith("/.godot"),
   });
   cpSync(join(repository, "tests/godot/games"), join(folder, "games"), { recursive: true });
+  writeSettings(folder, settings);
+  return folder;
+}
+
+/** Overrides the settings of a copied project. */
+export function writeSettings(folder: string, settings: Settings): void {
   const all = { "statescope/screen/labels": false, "statescope/server/flush_timeout": 60, ...settings };
   const lines = Object.entries(all).map(([name, value]) => `${name}=${JSON.stringify(value)}\n`);
   writeFileSync(join(folder, "override.cfg"), lines.join(""));
-  return folder;
 }
 
 export function startGodot(

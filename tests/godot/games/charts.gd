@@ -20,6 +20,7 @@ class Enemy extends Node:
 
 
 func _ready() -> void:
+	holding_orders.append("run")
 	for number: int in _CHARTS:
 		var enemy := Enemy.new()
 		enemy.name = "Enemy%d" % number
@@ -38,6 +39,7 @@ func _ready() -> void:
 
 ## Gives the main thread's CPU time in nanoseconds, for whole frames.
 func order_run(frames: int) -> int:
+	await order_frames(2)
 	var started := _cpu_time()
 	for frame: int in frames:
 		for turn: int in _TRANSITIONS_A_FRAME:
@@ -45,7 +47,9 @@ func order_run(frames: int) -> int:
 			_owners[index].steps += 1
 			_charts[index].call("send_event", &"next")
 		await get_tree().process_frame
-	return _cpu_time() - started
+	var spent := _cpu_time() - started
+	await order_frames(5)
+	return spent
 
 
 func _add(parent: Node, script: String, its_name: String) -> Node:

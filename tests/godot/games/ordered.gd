@@ -2,6 +2,9 @@ extends Node
 ## A game that takes orders on its standard input. The order "walk 3" calls order_walk(3), and the
 ## Nth order is answered with a line that starts "N: ".
 
+## After these, the game's thread stops until the next order, as in a long load.
+var holding_orders: Array[String] = ["hold"]
+
 var _reader := Thread.new()
 var _mutex := Mutex.new()
 var _lines: Array[String] = []
@@ -25,8 +28,7 @@ func _process(_delta: float) -> void:
 	_count += 1
 	print("%d: %s" % [_count, "" if answer == null else answer])
 	_is_busy = false
-	# As a long load would, this stops the game's thread until the next order.
-	while words[0] == "hold" and _lines.is_empty():
+	while words[0] in holding_orders and _lines.is_empty():
 		OS.delay_msec(5)
 
 

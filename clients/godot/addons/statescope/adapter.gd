@@ -77,8 +77,8 @@ func wants_polling() -> bool:
 	return supports() & POLLED != 0
 
 
-## Reports whatever differs from [member machine]. It also runs around each command, and after
-## [code]machine.poll_soon()[/code]. It may find the subject freed.
+## Reports whatever differs from [member machine]. It also runs around each command, after
+## [code]machine.poll_soon()[/code], and now and then. It may find the subject freed.
 func poll() -> void:
 	machine.sync(leaves())
 

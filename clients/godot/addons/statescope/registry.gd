@@ -13,8 +13,8 @@ const SsMachine := preload("machine.gd")
 const SsTrace := preload("trace/trace.gd")
 const SsWire := preload("wire.gd")
 
-## How many machines a frame looks at, for those that were freed with no sign.
-const _SWEEP := 16
+## How many machines a frame looks at, for those that changed or were freed with no sign.
+const _SWEEP := 4
 
 ## The entries of machines that have begun, by machine id.
 var live := {}
@@ -132,8 +132,8 @@ func sweep() -> void:
 		_unswept = _entries.keys()
 	for _turn: int in mini(_SWEEP, _unswept.size()):
 		var entry: SsEntry = _entries.get(_unswept.pop_back())
-		if entry:
-			end_if_freed(entry)
+		if entry and not end_if_freed(entry):
+			poll_one(entry.adapter)
 
 
 ## Lets go of the game, and records nothing: the machines live to the end of the recording.

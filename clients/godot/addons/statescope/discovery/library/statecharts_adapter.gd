@@ -39,6 +39,10 @@ func supports() -> int:
 	return SEND | FORCE
 
 
+func wants_polling() -> bool:
+	return false
+
+
 func describe() -> void:
 	_node = subject()
 	_graph = SsGraph.new(chart, _root())
@@ -124,6 +128,9 @@ func send(name: String, _payload: Variant) -> void:
 
 
 func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
+	# A saved chart may have been loaded since the last poll.
+	if source != machine.leaf and not _graph.has_regions and not chart.within(machine.leaf, source):
+		_sync(leaves())
 	_event = event
 	_edge = edge
 	_source = source
@@ -146,6 +153,7 @@ func _on_entered(state: int) -> void:
 func _on_region_entered() -> void:
 	var active := PackedInt32Array()
 	if not _collect_leaves(0, active):
+		machine.poll_soon()
 		return
 	var before := machine.leaves()
 	if active.size() == before.size() and Array(active).all(func(state: int) -> bool: return state in before):
@@ -163,6 +171,7 @@ func _on_event(name: StringName) -> void:
 		return
 	_open = name
 	_open_site = machine.site()
+	machine.poll_soon()
 	var top := 0 if _graph.nodes.has(0) else 1
 	if not _graph.transitions.any(func(each: Dictionary) -> bool: return each.from == top and each.name == name):
 		_close_event()
