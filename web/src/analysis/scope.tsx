@@ -3,8 +3,9 @@
 import type { Question } from "../api/connection";
 import type { RecordingInfo } from "../api/schema";
 import { useFilter } from "../games/filter";
-import { useRecordingId, useRecordings } from "../view/feeds";
+import { recordingFeed, useRecordingId, useRecordings } from "../view/feeds";
 import { changeView, useView } from "../view/navigation";
+import { useStore } from "../view/store";
 
 export type Selection = NonNullable<Question<"findings">["among"]>;
 
@@ -26,7 +27,8 @@ function scopesOf(info: RecordingInfo | undefined): [key: string, label: string,
 /** Whether a recording is open, with its selection and shared answers. */
 export function useInRecording() {
   const page = useView("page");
-  return useView("recording") !== undefined && page !== "games";
+  const missing = useStore(recordingFeed, ({ error }) => error !== undefined);
+  return useView("recording") !== undefined && page !== "games" && !missing;
 }
 
 export function useScope() {
