@@ -1,10 +1,10 @@
 // The demo, the settings and what the editor's menu item does.
-import { readdirSync } from "node:fs";
+import { cpSync, mkdtempSync, readdirSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { type Json, program, repository, type Sandbox, until } from "../e2e/harness";
 import { command } from "../e2e/with-sandbox";
-import { type RunOptions, runScene } from "./godot";
+import { type RunOptions, runScene, startGodot } from "./godot";
 import { test } from "./with-godot";
 
 async function ask(box: Sandbox, args: string[], options: RunOptions = {}): Promise<Json> {
@@ -67,4 +67,25 @@ test("the menu item uses a running server, says where to get one, or starts it",
   const listed = await box.cli("ls");
   if (started > 0) process.kill(started, "SIGKILL");
   expect({ fault, code: listed.code }).toEqual({ fault: "", code: 0 });
+});
+
+test("enabling the plugin adds the autoload, the settings and the menu item", async ({ box }) => {
+  const folder = mkdtempSync(join(box.dir, "empty-"));
+  cpSync(join(repository, "clients/godot/addons"), join(folder, "addons"), { recursive: true });
+  cpSync(join(repository, "tests/godot/games/enable_plugin.gd"), join(folder, "addons/user/plugin.gd"));
+  const fields = ["name", "description", "author", "version"].map((field) => `${field}="user"\n`).join("");
+  writeFileSync(join(folder, "addons/user/plugin.cfg"), `[plugin]\n${fields}script="plugin.gd"\n`);
+  writeFileSync(
+    join(folder, "project.godot"),
+    'config_version=5\n[editor_plugins]\nenabled=PackedStringArray("res://addons/user/plugin.cfg")\n',
+  );
+  const editor = startGodot(box, folder, ["--editor"]);
+  const [line] = await editor.printed(/^{.*\n/m);
+  expect(JSON.parse(line)).toEqual({
+    // Newer editors name the script by its UID.
+    "autoload/Statescope": expect.stringMatching(/^\*(uid:|res:.*statescope\.gd)/),
+    "statescope/server/url": "http://127.0.0.1:7867",
+    menu: true,
+  });
+  expect(editor.stderr).not.toContain("SCRIPT ERROR");
 });
