@@ -16,11 +16,11 @@ function plan(seed: number) {
   // Each fault leads one run in ten.
   const numbers = [seed, ...Array.from({ length: roll(0, 2) }, () => roll(0, 999))];
   const chosen = numbers.map((number) => names[number % names.length] as keyof typeof faults);
-  return { seed, roll, chosen, crash: seed % 3 === 0, small: roll(0, 2) !== 0 };
+  return { seed, roll, chosen, title: chosen.join(", "), crash: seed % 3 === 0, small: roll(0, 2) !== 0 };
 }
 
 test.concurrent.for(Array.from({ length: last - first + 1 }, (_, index) => plan(first + index)))(
-  "seed $seed loses nothing uncounted: $chosen",
+  "seed $seed loses nothing uncounted: $title",
   async ({ seed, roll, chosen, crash, small }) => {
     const injected: Fault[] = chosen.map((name) => faults[name]);
     const setting = Object.assign({}, ...injected.map(({ needs }) => needs));
