@@ -58,9 +58,9 @@ test("goes by names and signatures where scripts have no source, as in an export
   const zoo = await startZoo(box, "--no-source");
   await zoo.order("advance 2");
   // Only the source tells what these are.
-  const lost = ["Anonymous", "Screened.current_screen", "Worded.ai_state"];
+  const lost = ["Anonymous", "Door", "Screened.current_screen", "Worded.ai_state"];
   await expect.poll(() => liveNames(box)).toEqual(everyName.filter((name) => !lost.includes(name)));
-  for (const [machine, state] of [["Hero", "Air/Jump"], ["Pascal", "Load"], ["Door", "JAMMED"]] as const) {
+  for (const [machine, state] of [["Hero", "Air/Jump"], ["Pascal", "Load"], ["Tabled", "dry"]] as const) {
     expect(await box.json("force", machine, state), machine).toMatchObject([{ taken: true, states: [state] }]);
   }
   expect(await ask(zoo, "traces")).toMatchObject({ getter: 0 });

@@ -128,7 +128,7 @@ func _for_method(value: Variant) -> SsPropertyAdapter:
 	var callable: Callable = value
 	if not callable.is_valid():
 		return _wait("holds no method yet")
-	if not (_candidate.is_named_state and _is_changed(_outline.source.text.is_empty())):
+	if not (_candidate.is_named_state and _is_changed(_candidate.is_named_current and _outline.source.text.is_empty())):
 		return _reject("holds a callback that is no state")
 	var adapter := SsMethodAdapter.new()
 	for word: String in SsSource.captures("(\\w+)\\b(?! *\\()", "\n".join(_expressions([TYPE_CALLABLE]))):
