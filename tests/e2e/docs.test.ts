@@ -15,7 +15,7 @@ function filesIn(folder: string, name: RegExp): string[] {
 }
 
 const pages = ["README.md", ...filesIn("docs", /\.md$/)];
-const sources = ["tests/report/door.hpp", ...filesIn("examples", /\.[ch]pp$/)];
+const sources = ["tests/report/door.hpp", ...filesIn("examples", /\.([ch]pp|c|cs)$/)];
 
 /** The anchors that a page's headings get on GitHub. */
 function anchors(page: string): string[] {

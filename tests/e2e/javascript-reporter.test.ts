@@ -3,6 +3,7 @@ import { readFileSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect } from "vitest";
 import { repository, type Sandbox } from "./harness";
+import { takeRedButton } from "./red-button";
 import { command, recorded, recordingWhere, test } from "./with-sandbox";
 
 const read = (path: string) => readFileSync(join(repository, path), "utf8");
@@ -19,14 +20,7 @@ test("the page and the example are the same program", () => {
 
 test("it reports, takes the red button, and ends cleanly", async ({ box }) => {
   const game = startReporter(box);
-  await recorded(box, "north", "--kind", "began");
-  // The light's own timer may have turned it red.
-  await expect
-    .poll(async () => (await command(box, "send", "north", "RedButton")).rows)
-    .toMatchObject([{ machine: "north", taken: true, states: ["Red"] }]);
-  expect(await recorded(box, "north", "--event", "RedButton", "--kind", "transition")).toMatchObject([
-    { chart: "TrafficLight", to: "Red", by: "cli" },
-  ]);
+  await takeRedButton(box);
   expect((await command(box, "send", "north", "Honk")).rows).toMatchObject([{ reason: "unknown event" }]);
   await recorded(box, "north", "--from", "Red", "--to", "Green");
 

@@ -4,7 +4,6 @@
 
 #include "model/detail.hpp"
 #include "model/words.hpp"
-#include "report/hub.hpp"
 #include "report/tuning.hpp"
 
 namespace statescope::detail {
@@ -77,39 +76,6 @@ std::string in_words(const Command& command) {
   return text;
 }
 
-Result run(Hub& hub, CommandContext& context, MachineId id, const Command& command) {
-  if (hub.lanes().closed()) return {id, {Reason::ended, "the game has shut its scope down"}};
-  if (raw(id) == 0) return {id, run_for_game(hub, command.verb)};
-  Node* node = hub.find(id);
-  if (node == nullptr) return {id, {Reason::ended, "the machine has ended"}};
-  context.expect(node->slot());
-  Result result{id, run_for_machine(*node, command)};
-  node = hub.find(id);
-  if (node == nullptr) return result;
-  if (node->subject != nullptr) result.states = node->subject->leaves();
-  if (!context.wrote()) {
-    const std::string text = in_words(command);
-    const StateId leaf = result.states.empty() ? StateId{} : result.states.front();
-    node->append({.kind = result.outcome ? Kind::command : Kind::refusal,
-                  .from = leaf,
-                  .cause = Cause::command,
-                  .reason = result.outcome.reason},
-                 {.text = text});
-  }
-  return result;
-}
-
-void run(Hub& hub, const RemoteCommand& remote) {
-  if (remote.deadline < trace::steady_now()) return hub.inbox().answer(refuse_all(remote, Inbox::expired()));
-  Answer answer{.command = remote.id};
-  {
-    CommandContext context(hub, remote.command.by);
-    for (const MachineId id : remote.machines)
-      answer.results.push_back(run(hub, context, id, remote.command));
-  }
-  hub.inbox().answer(std::move(answer));
-}
-
 }  // namespace
 
 bool resume_everything(Hub& hub) {
@@ -124,25 +90,90 @@ bool resume_everything(Hub& hub) {
   return any;
 }
 
-void poll(Hub& hub) {
+Poll::Poll(Scope& scope) {
+  Hub& hub = *scope.hub_;
   // A callback of a command may itself start a frame, and rollback polls in its muted ones.
-  if (hub.muted() || std::exchange(hub.polling, true)) return;
+  if (hub.lanes().closed() || hub.muted() || std::exchange(hub.polling, true)) return;
+  hub_ = scope.hub_;
   if (std::exchange(hub.stepping, false)) {
     hub.hold_all(true);
     if (hub.pause_hook_after_step) hub.call_pause_hook(true);
   }
-  if (hub.inbox().has_mail()) {
-    Inbox::Mail mail = hub.inbox().take_mail();
-    if (mail.breakpoints) hub.breakpoints().replace(std::move(*mail.breakpoints));
-    if (mail.watched) hub.watched = std::move(*mail.watched);
-    if (mail.disconnected) resume_everything(hub);
-    for (const RemoteCommand& remote : mail.commands) run(hub, remote);
-    if (!mail.commands.empty()) hub.trace().wake();
-    // A pause that its server left behind in the queue is let go like any other.
-    if (mail.disconnected && !mail.reconnected && !mail.commands.empty()) resume_everything(hub);
+  if (!hub.inbox().has_mail()) return;
+  Inbox::Mail& mail = mail_.emplace(hub.inbox().take_mail());
+  if (mail.breakpoints) hub.breakpoints().replace(std::move(*mail.breakpoints));
+  if (mail.watched) hub.watched = std::move(*mail.watched);
+  if (mail.disconnected) resume_everything(hub);
+}
+
+Poll::~Poll() {
+  if (hub_ != nullptr) hub_->polling = false;
+}
+
+bool Poll::run_next() {
+  if (!mail_) return false;
+  if (std::exchange(open_, false)) close();
+  for (; commands_done_ < mail_->commands.size(); ++commands_done_) {
+    if (!context_) {
+      if (remote().deadline < trace::steady_now()) {
+        hub_->inbox().answer(refuse_all(remote(), Inbox::expired()));
+        continue;
+      }
+      context_.emplace(*hub_, remote().command.by);
+      answer_ = {.command = remote().id};
+    }
+    if (answer_.results.size() < remote().machines.size()) {
+      open(remote().machines[answer_.results.size()]);
+      return true;
+    }
+    context_.reset();
+    hub_->inbox().answer(std::exchange(answer_, {}));
   }
-  for_each_live(hub, hub.watched, [](Node& node) { node.record_values(); });
-  hub.polling = false;
+  if (commands_done_ != 0) {
+    hub_->trace().wake();
+    // A pause that its server left behind in the queue is let go like any other.
+    if (mail_->disconnected && !mail_->reconnected) resume_everything(*hub_);
+  }
+  mail_.reset();
+  return false;
+}
+
+void Poll::open(MachineId id) {
+  Outcome& outcome = answer_.results.emplace_back(Result{.machine = id, .outcome = {}}).outcome;
+  if (hub_->lanes().closed()) {
+    outcome = {Reason::ended, "the game has shut its scope down"};
+  } else if (raw(id) == 0) {
+    outcome = run_for_game(*hub_, remote().command.verb);
+  } else if (Node* node = hub_->find(id)) {
+    open_ = true;
+    context_->expect(node->slot());
+    outcome = run_for_machine(*node, remote().command);
+  } else {
+    outcome = {Reason::ended, "the machine has ended"};
+  }
+}
+
+void Poll::close() {
+  Result& result = answer_.results.back();
+  Node* node = hub_->find(result.machine);
+  if (node == nullptr) return;
+  if (node->subject != nullptr) result.states = node->subject->leaves();
+  if (context_->wrote()) return;
+  const std::string text = in_words(remote().command);
+  node->append({.kind = result.outcome ? Kind::command : Kind::refusal,
+                .from = result.states.empty() ? StateId{} : result.states.front(),
+                .cause = Cause::command,
+                .reason = result.outcome.reason},
+               {.text = text});
+}
+
+Subject* Poll::watched(std::size_t index) const {
+  const Node* node = hub_->find(hub_->watched[index]);
+  return node == nullptr ? nullptr : node->subject;
+}
+
+void Poll::record_watched() {
+  if (hub_ != nullptr) for_each_live(*hub_, hub_->watched, [](Node& node) { node.record_values(); });
 }
 
 }  // namespace statescope::detail

@@ -12,21 +12,20 @@
 namespace statescope::detail {
 namespace {
 
-constinit thread_local CommandContext* current_command = nullptr;
-
 // More would not fit a chunk.
 constexpr std::size_t max_bids = 2048;
 
 }  // namespace
 
 CommandContext::CommandContext(Hub& hub, std::string_view by) : hub_(hub), by_(by) {
-  current_command = this;
+  hub_.command_ = this;
+  hub_.commanding_.store(std::this_thread::get_id(), std::memory_order_relaxed);
   hub_.lanes().need_care(true);
 }
 
 CommandContext::~CommandContext() {
   hub_.lanes().need_care(false);
-  current_command = nullptr;
+  hub_.commanding_.store({}, std::memory_order_relaxed);
 }
 
 Hub::Hub(ScopeOptions options, trace::Spool::Options spool)
@@ -89,7 +88,7 @@ std::vector<MachineId> Hub::live_machines() {
 void Hub::append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId> steps, const Extra& extra,
                  const Node* beginning) {
   std::string_view by = extra.by;
-  if (CommandContext* command = current_command; command != nullptr && &command->hub_ == this) {
+  if (CommandContext* command = own_command()) {
     command->wrote_ |= slot == command->slot_;
     if (by.empty()) by = command->by_;
   }
@@ -131,7 +130,8 @@ void Hub::append(std::uint64_t& ticket, model::Slot slot, std::span<const StepId
 
 void Hub::append_value(std::uint64_t& ticket, model::Slot slot, StepId step, const Value& value,
                        std::string_view by) {
-  if (!by.empty() && current_command != nullptr) current_command->wrote_ |= slot == current_command->slot_;
+  if (CommandContext* command = by.empty() ? nullptr : own_command())
+    command->wrote_ |= slot == command->slot_;
   // A number fits both strings without an allocation.
   std::string encoded;
   model::encode_value(value, encoded);

@@ -5,6 +5,7 @@
 #include <mutex>
 #include <span>
 #include <string_view>
+#include <thread>
 #include <unordered_map>
 #include <vector>
 
@@ -90,6 +91,14 @@ class Hub {
   bool polling = false;
 
  private:
+  friend class CommandContext;
+
+  // The command that this thread is running, if any.
+  [[nodiscard]] CommandContext* own_command() const noexcept {
+    const std::thread::id thread = commanding_.load(std::memory_order_relaxed);
+    return thread != std::thread::id() && thread == std::this_thread::get_id() ? command_ : nullptr;
+  }
+
   struct FreeSlot {
     model::Slot slot = 0;
     // Of its "ended", which the next "began" must follow.
@@ -103,6 +112,9 @@ class Hub {
   std::atomic<bool> logging_ended_{false};
   std::atomic<bool> muted_{false};
   std::atomic<bool> hook_paused_{false};
+  // Not a thread_local: a command of the C API stays open between calls, and another thread may close it.
+  std::atomic<std::thread::id> commanding_{};
+  CommandContext* command_ = nullptr;
 
   std::mutex mutex_;
   std::unordered_map<MachineId, Node*> nodes_;

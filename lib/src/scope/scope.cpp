@@ -52,9 +52,10 @@ void Scope::tick(Duration dt, std::uint64_t frame_number) {
 }
 
 void Scope::poll() {
-  // A command may destroy this scope.
-  const std::shared_ptr<detail::Hub> hub = hub_;
-  if (!hub->lanes().closed()) detail::poll(*hub);
+  detail::Poll poll(*this);
+  while (poll.run_next()) {
+  }
+  poll.record_watched();
 }
 
 void Scope::bookmark(std::string_view label) {
