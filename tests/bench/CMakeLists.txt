@@ -13,6 +13,8 @@ endfunction()
 
 statescope_benchmark(bench_rows SOURCES rows.cpp LINK statescope_proto statescope_asio SQLite::SQLite3 CLI11::CLI11)
 statescope_benchmark(bench_dispatch SOURCES dispatch*.cpp LINK Statescope::statescope statescope_asio)
+# The shared library comes first, so that it gives the C functions.
+statescope_benchmark(bench_probes SOURCES probes.cpp LINK Statescope::c Statescope::statescope)
 statescope_benchmark(bench_query SOURCES query*.cpp LINK statescope_query statescope_ingest)
 statescope_benchmark(bench_rates SOURCES rates.cpp LINK analysis_games)
 statescope_benchmark(bench_compare SOURCES analysis.cpp compare.cpp outside.cpp process.cpp recorders.cpp
