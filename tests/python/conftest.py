@@ -10,7 +10,8 @@ PROGRAMS = REPOSITORY / os.environ.get("STATESCOPE_BIN", "build/bin")
 
 
 @pytest.fixture(autouse=True)
-def _own_environment(monkeypatch):
+def _own_environment(monkeypatch, tmp_path):
+    monkeypatch.setenv("STATESCOPE_SPOOL", str(tmp_path / "spools"))
     monkeypatch.setenv("PATH", f"{PROGRAMS}{os.pathsep}{os.environ['PATH']}")
     for name in ("STATESCOPE_URL", "STATESCOPE_TOKEN", "STATESCOPE_CA"):
         monkeypatch.delenv(name, raising=False)

@@ -92,6 +92,7 @@ def test_watch_ends_at_its_timeout_and_with_a_crash(light):
     records = light.watch(to="Red")
     light.process.kill()
     assert list(records) == []
+    assert light.info().ended == "abrupt"
 
 
 def test_pauses_steps_and_resumes(light):

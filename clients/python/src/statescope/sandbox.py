@@ -7,7 +7,7 @@ import subprocess
 import tempfile
 import time
 from collections.abc import Callable, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 
@@ -20,6 +20,8 @@ _Path = str | os.PathLike[str]
 
 # A game this young may not have made all its machines yet.
 _START_UP_SECONDS = 5
+# How long the server may take to collect a dead game's last records from its spool.
+_COLLECT_SECONDS = 5
 _POLL_SECONDS = 0.01
 
 
@@ -53,6 +55,7 @@ class Game(Client):
     def __init__(self, url: str, recording: str, timeout: float, process: "subprocess.Popen[bytes]") -> None:
         super().__init__(url, token="", recording=recording, timeout=timeout)
         self.process = process
+        self._gone_at: float | None = None
 
     def call(self, method: str, **request: Any) -> Json:
         """While the game is starting, an unknown name is asked for again: it may be about to appear."""
@@ -70,7 +73,7 @@ class Game(Client):
         code = _stop(self.process)
         # Its last records may still be on their way.
         deadline = time.monotonic() + self.timeout
-        while self.info().live and time.monotonic() < deadline:
+        while not self._is_over(self.info()) and time.monotonic() < deadline:
             time.sleep(_POLL_SECONDS)
         return code
 
@@ -79,7 +82,10 @@ class Game(Client):
         return info.live and info.time < _START_UP_SECONDS
 
     def _is_over(self, info: Recording) -> bool:
-        return super()._is_over(info) or (not info.live and self.process.poll() is not None)
+        if self._gone_at is None and not info.live and self.process.poll() is not None:
+            self._gone_at = time.monotonic()
+        waited = 0 if self._gone_at is None else time.monotonic() - self._gone_at
+        return super()._is_over(info) or waited > _COLLECT_SECONDS
 
 
 class Sandbox:
@@ -92,7 +98,7 @@ class Sandbox:
         self.timeout = timeout
         self.games: list[Game] = []
         # The user's own server and credentials are none of this one's business.
-        own = ("STATESCOPE_URL", "STATESCOPE_TOKEN", "STATESCOPE_CA", "STATESCOPE_FILE")
+        own = ("STATESCOPE_URL", "STATESCOPE_TOKEN", "STATESCOPE_CA")
         self._env = {name: value for name, value in os.environ.items() if name not in own}
         if shutil.which(program) is None:
             raise StatescopeError(f'no program "{program}"; put statescope on PATH, or give its path')
@@ -145,7 +151,9 @@ class Sandbox:
 
     def close(self) -> None:
         """Ends the games and the server, and deletes the recordings."""
-        self._undo.close()
+        with self._undo, suppress(StatescopeError):
+            for game in self.games:
+                game.stop()
 
     def __enter__(self) -> "Sandbox":
         return self
