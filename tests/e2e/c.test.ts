@@ -17,7 +17,9 @@ test("a C99 program needs only the headers and the library to take the red butto
   expect(await takeRedButton(box)).toMatchObject({ file: "main.c" });
   await command(box, "pause", "north");
   await command(box, "force", "north", "Red");
-  expect((await command(box, "force", "north", "Orange")).rows).toMatchObject([{ taken: true, states: ["Orange"] }]);
+  expect((await command(box, "force", "north", "Orange")).rows).toMatchObject([
+    { taken: true, states: ["Orange"] },
+  ]);
   expect((await command(box, "send", "north", "RedButon")).rows).toMatchObject([
     { reason: "unknown event", message: expect.stringContaining('did you mean "RedButton"') },
   ]);
@@ -28,7 +30,9 @@ test("a C99 program needs only the headers and the library to take the red butto
 
 test("the library exports the header's functions and nothing else", async ({ box }) => {
   const header = join(repository, "lib/include/statescope/statescope.h");
-  const declared = await box.shell(`grep -oP '^STATESCOPE_C_API .*?\\K\\w+(?=\\()' "$FILE" | sort`, { FILE: header }).result;
+  const declared = await box.shell(`grep -oP '^STATESCOPE_C_API .*?\\K\\w+(?=\\()' "$FILE" | sort`, {
+    FILE: header,
+  }).result;
   const exported = await box.shell('nm -D --defined-only --format=just-symbols "$FILE" | sort', {
     FILE: program("libstatescope_c.so"),
   }).result;

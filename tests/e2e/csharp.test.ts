@@ -27,9 +27,21 @@ describe.skipIf(!hasSdk)("C#, which needs the .NET 8 SDK", () => {
     writeFileSync(join(folder, "any.dll"), "only its place in the package matters here");
     const libraries = ["--linux", program("libstatescope_c.so"), "--windows", "any.dll"];
     await run(join(repository, "scripts/pack-csharp"), ...libraries, "--output", "feed");
-    for (const [name, source] of Object.entries({ TrafficLight: "examples/traffic_light_csharp", Lab: "tests/csharp" })) {
-      cpSync(join(repository, source), join(folder, name), { recursive: true, filter: (path) => !/\/(bin|obj)$/.test(path) });
-      const options = ["--configuration", "Release", "--source", join(folder, "feed"), "--disable-build-servers"];
+    for (const [name, source] of Object.entries({
+      TrafficLight: "examples/traffic_light_csharp",
+      Lab: "tests/csharp",
+    })) {
+      cpSync(join(repository, source), join(folder, name), {
+        recursive: true,
+        filter: (path) => !/\/(bin|obj)$/.test(path),
+      });
+      const options = [
+        "--configuration",
+        "Release",
+        "--source",
+        join(folder, "feed"),
+        "--disable-build-servers",
+      ];
       await run("dotnet", "build", name, "--output", "built", ...options);
     }
   }, 900_000);
@@ -44,8 +56,10 @@ describe.skipIf(!hasSdk)("C#, which needs the .NET 8 SDK", () => {
     return game;
   }
 
-  const answer = async (box: Sandbox, ...args: string[]): Promise<Json> => (await command(box, ...args)).rows[0];
-  const values = async (box: Sandbox): Promise<Json> => (await box.json("machines", "hero", "--values"))[0].values;
+  const answer = async (box: Sandbox, ...args: string[]): Promise<Json> =>
+    (await command(box, ...args)).rows[0];
+  const values = async (box: Sandbox): Promise<Json> =>
+    (await box.json("machines", "hero", "--values"))[0].values;
 
   test("the traffic light takes the red button", async ({ box }) => {
     const game = start(box, "TrafficLight");
@@ -60,14 +74,18 @@ describe.skipIf(!hasSdk)("C#, which needs the .NET 8 SDK", () => {
 
   test("a transition allocates nothing", async ({ box }) => {
     const { stdout } = await start(box, "Lab", "allocations").result;
-    expect(stdout).toMatch(/^enum 0\nclass 0\nindex 0\nevent 0\npath 0\nvalues 0\nframe 0\ncontrol [1-9]\d+\n$/);
+    expect(stdout).toMatch(
+      /^enum 0\nclass 0\nindex 0\nevent 0\npath 0\nvalues 0\nframe 0\ncontrol [1-9]\d+\n$/,
+    );
     expect(await box.json("ls")).toMatchObject([{ transitions: 6 * 1004 - 4, dropped: 0 }]);
   });
 
   test("enums, classes and paths are reported and forced", async ({ box }) => {
     await play(box);
     expect(await box.json("ls")).toMatchObject([{ game: "lab", build: "1.2", tags: { map: "敵" } }]);
-    expect(await box.json("machines", "robot 🎮")).toMatchObject([{ states: ["On/Legs/Run", "On/Arms/Aim"] }]);
+    expect(await box.json("machines", "robot 🎮")).toMatchObject([
+      { states: ["On/Legs/Run", "On/Arms/Aim"] },
+    ]);
     expect(await answer(box, "force", "robot 🎮", "off")).toMatchObject({ taken: true, states: ["Off"] });
     expect(await answer(box, "force", "hero", "Dead")).toMatchObject({ taken: true, states: ["Dead"] });
     expect(await answer(box, "force", "dancer", "Spin")).toMatchObject({ taken: true, states: ["Spin"] });
@@ -75,23 +93,46 @@ describe.skipIf(!hasSdk)("C#, which needs the .NET 8 SDK", () => {
 
   test("events bring their payloads, and values go both ways", async ({ box }) => {
     const game = await play(box);
-    expect(await values(box)).toMatchObject({ health: 100, speed: 1.5, gear: "Sword, Shield", place: [1, 2, 3] });
-    expect(await answer(box, "send", "hero", "hit", "--data", "30")).toMatchObject({ reason: "guards refused" });
+    expect(await values(box)).toMatchObject({
+      health: 100,
+      speed: 1.5,
+      gear: "Sword, Shield",
+      place: [1, 2, 3],
+    });
+    expect(await answer(box, "send", "hero", "hit", "--data", "30")).toMatchObject({
+      reason: "guards refused",
+    });
     expect(await values(box)).toMatchObject({ health: 70 });
     await command(box, "send", "hero", "Shout", "--data", '{"to": "Zoë"}');
     await game.printed(/Shout Json \{"to": "Zoë"\}/);
 
-    const settings = { health: "5", speed: "2.75", armed: "true", title: "Dame", gear: "shield", place: "4,5,6" };
+    const settings = {
+      health: "5",
+      speed: "2.75",
+      armed: "true",
+      title: "Dame",
+      gear: "shield",
+      place: "4,5,6",
+    };
     for (const setting of Object.entries(settings)) {
       expect(await answer(box, "set", "hero", ...setting)).toMatchObject({ taken: true });
     }
     expect((await command(box, "set", "hero", "health", "101")).code).not.toBe(0);
     expect((await command(box, "set", "hero", "updates", "0")).code).not.toBe(0);
     expect(await answer(box, "send", "hero", "Hit", "--data", "5")).toMatchObject({ states: ["Dead"] });
-    expect(await values(box)).toMatchObject({ health: 0, speed: 3, armed: true, title: "Dame", gear: "Shield", place: [4, 5, 6] });
+    expect(await values(box)).toMatchObject({
+      health: 0,
+      speed: 3,
+      armed: true,
+      title: "Dame",
+      gear: "Shield",
+      place: [4, 5, 6],
+    });
   });
 
-  test("a paused probe takes one step at a time, and a watched one is read in each frame", async ({ box }) => {
+  test("a paused probe takes one step at a time, and a watched one is read in each frame", async ({
+    box,
+  }) => {
     await play(box);
     await command(box, "pause", "hero");
     await command(box, "force", "hero", "Idle");
