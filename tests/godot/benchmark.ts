@@ -12,8 +12,8 @@ import { copyProject, sceneOf, type Settings, started, startGodot, writeSettings
 const library = process.env.GODOT_STATECHARTS;
 if (!library) throw new Error("set GODOT_STATECHARTS to a checkout of github.com/derkork/godot-statecharts");
 const rounds = Number(process.argv[2] ?? 21);
-const frames = 40;
-const transitions = frames * 100;
+const frames = 10;
+const transitions = frames * 500;
 
 const off = { "statescope/debug/record": false };
 const recording = (values: boolean, lines: boolean) => ({

@@ -18,11 +18,11 @@ async function replay(box: Sandbox, name: string): Promise<string> {
 }
 
 const machinesAtTheEnd = [
+  { name: "gate", states: ["Calm"] },
   { name: "sentry/1", states: ["Alert"] },
   { name: "sentry/2", states: ["Calm"] },
   { name: "sentry/3", states: ["Calm"] },
   { name: "hero", states: ["Attack"], values: { health: 70, position: [1.5, -2], mood: "Calm", ratio: "NaN" } },
-  { name: "gate", states: ["Calm"] },
 ];
 
 test("both connections make one whole recording", async ({ box }) => {

@@ -5,7 +5,7 @@ extends "ordered.gd"
 const _LIBRARY := "res://addons/godot_state_charts/"
 const _CHARTS := 1000
 const _STATES := 4
-const _TRANSITIONS_A_FRAME := 100
+const _TRANSITIONS_A_FRAME := 500
 
 var _charts: Array[Node] = []
 var _owners: Array[Enemy] = []

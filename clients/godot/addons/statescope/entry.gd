@@ -25,7 +25,6 @@ func _init(its_adapter: SsAdapter, trace: SsTrace, shared_values: Dictionary) ->
 	if node:
 		_node = node.get_instance_id()
 		node.tree_exiting.connect(_on_tree_exiting)
-	adapter.machine.plumbing = adapter.plumbing()
 	adapter.machine.wants_values.connect(values.record_around)
 
 

@@ -29,7 +29,7 @@ var began := 0
 var since := 0
 ## The time of entry of each active leaf but the first.
 var more_leaves := {}
-var plumbing := PackedStringArray()
+var call_site: SsCallSite
 ## The instance ids of its subject and its owner.
 var objects: Array[int] = []
 ## While a command runs: its sender, its event or state, its payload, and the steps that it caused.
@@ -56,8 +56,9 @@ func _init(trace: SsTrace, its_chart: SsChart) -> void:
 
 ## The only active leaf gave way to [param to]. If that is the same state, it was entered again.
 func go(to: int, event := 0, edge := 0) -> void:
-	var step: int = _step_ids.get(leaf | to << 14 | event << 28 | edge << 42, 0)
-	if step == 0 or slot == 0 or not _trace.plain or OS.get_thread_caller_id() != _main_thread:
+	var key := leaf | to << 14 | event << 28 | edge << 42
+	var step: int = _step_ids.get(key, 0) if _trace.plain else _prepare(key, to)
+	if step == 0 or slot == 0 or OS.get_thread_caller_id() != _main_thread:
 		move(leaf, to, event, edge)
 		return
 	leaf = to
@@ -156,6 +157,17 @@ func _is_off_thread() -> bool:
 	return true
 
 
+# The step for go(), with the values recorded that precede it, or 0 if it takes more than that.
+func _prepare(key: int, to: int) -> int:
+	if _trace.careful or slot == 0 or OS.get_thread_caller_id() != _main_thread:
+		return 0
+	var place := _site()
+	var step: int = _step_ids.get([key, place], 0) if place else _step_ids.get(key, 0)
+	if step and _trace.with_values:
+		wants_values.emit(leaf, to)
+	return step
+
+
 func _begin(active: PackedInt32Array) -> void:
 	if active.is_empty() or id != 0:
 		return
@@ -185,7 +197,7 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		cause = SsWire.Cause.COMMAND
 	elif detail and event == 0:
 		event = sent
-	var usual := cause == SsWire.Cause.NONE and place.is_empty() and pairs.size() == 2
+	var usual := cause == SsWire.Cause.NONE and pairs.size() == 2
 	if cause == SsWire.Cause.NONE:
 		cause = chart.edge_causes[edge]
 	if cause == SsWire.Cause.NONE and (event or place):
@@ -196,8 +208,8 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		var to := pairs[index + 1]
 		var key := from | to << 14 | event << 28 | edge << 42
 		var known: Variant = key
-		if not usual:
-			known = [key, cause, index > 0, place]
+		if place or not usual:
+			known = [key, place] if usual else [key, place, cause, index > 0]
 		var step: int = _step_ids.get(known, 0)
 		if step == 0:
 			var fields := {
@@ -228,7 +240,7 @@ func _site(is_request := false) -> Array:
 	if given_site:
 		return given_site
 	if _trace.with_lines and not _trace.polling and _trace.by.is_empty():
-		return SsCallSite.find(plumbing, is_request)
+		return call_site.find(is_request)
 	return []
 
 

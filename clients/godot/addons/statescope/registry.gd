@@ -7,6 +7,7 @@ signal beginning(entry: SsEntry)
 signal removed(adapter: SsAdapter)
 
 const SsAdapter := preload("adapter.gd")
+const SsCallSite := preload("trace/call_site.gd")
 const SsChart := preload("chart.gd")
 const SsEntry := preload("entry.gd")
 const SsMachine := preload("machine.gd")
@@ -25,6 +26,7 @@ var _charts := {}
 var _chart_names := {}
 # What the machines of a chart share in reading values, by chart id.
 var _shared_values := {}
+var _call_sites := {}
 # Entries by their adapter's instance id, which is also what signals are bound to.
 var _entries := {}
 var _by_object := {}
@@ -50,6 +52,10 @@ func add(adapter: SsAdapter) -> void:
 	adapter.describe()
 	var shared: Dictionary = _shared_values.get(adapter.chart.id, {})
 	_shared_values[adapter.chart.id] = shared
+	var plumbing := adapter.plumbing()
+	if not _call_sites.has(plumbing):
+		_call_sites[plumbing] = SsCallSite.new(plumbing)
+	adapter.machine.call_site = _call_sites[plumbing]
 	var entry := SsEntry.new(adapter, _trace, shared)
 	_entries[key] = entry
 	for object: int in adapter.machine.objects:
@@ -114,6 +120,8 @@ func poll_one(adapter: SsAdapter) -> void:
 
 ## Runs after every frame and physics tick.
 func poll() -> void:
+	if not (_polled or _due or _outside):
+		return
 	for key: int in _outside.keys():
 		var entry: SsEntry = _entries.get(key)
 		if entry and not end_if_freed(entry) and entry.is_in_tree():

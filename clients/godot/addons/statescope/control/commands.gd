@@ -77,7 +77,7 @@ func run(is_safe: bool) -> void:
 		_conclude()
 	while _queue and _current.is_empty() and (is_safe or not needs_safe_point()):
 		var command: Dictionary = _queue.pop_front()
-		_start(command)
+		_start(command, is_safe)
 
 
 func needs_safe_point() -> bool:
@@ -95,7 +95,7 @@ func make_way() -> bool:
 	return true
 
 
-func _start(command: Dictionary) -> void:
+func _start(command: Dictionary, is_safe: bool) -> void:
 	var deadline := SsIncoming.integer(command, "deadline")
 	if deadline != 0 and Time.get_ticks_usec() > deadline:
 		_answer(command, _same_for_all(command, SsWire.Reason.EXPIRED, "expired: the command never ran"))
@@ -112,7 +112,7 @@ func _start(command: Dictionary) -> void:
 		var machines := SsIncoming.list(command, "machines")
 		for index: int in machines.size():
 			_machines_left = machines.size() - index
-			_give_order(command, SsIncoming.as_integer(machines[index]), by)
+			_give_order(command, SsIncoming.as_integer(machines[index]), by, is_safe)
 		_machines_left = 0
 	# A resumed game first finishes the change that it was held in, so that the answer has its outcome.
 	if _current and _is_over() and _current.get("verb") != "VERB_RESUME":
@@ -121,13 +121,14 @@ func _start(command: Dictionary) -> void:
 	_trace.reconsider()
 
 
-func _give_order(command: Dictionary, id: int, by: String) -> void:
+func _give_order(command: Dictionary, id: int, by: String, is_safe: bool) -> void:
 	var entry: SsEntry = _registry.live.get(id)
 	if entry == null or _registry.end_if_freed(entry):
 		_results.append(_result(id, SsWire.Reason.ENDED, "the machine has ended"))
 		return
-	# What changed earlier is not the sender's doing.
-	_registry.poll_one(entry.adapter)
+	# What changed earlier is not the sender's doing. Halfway through a change, polling would mislead.
+	if is_safe:
+		_registry.poll_one(entry.adapter)
 	if _trace.with_values or command.verb == "VERB_SET":
 		entry.values.record_all()
 	var order := SsOrder.new(entry, command)
@@ -136,7 +137,7 @@ func _give_order(command: Dictionary, id: int, by: String) -> void:
 	_machines_left -= 1
 	_set_sender(by)
 	order.run(by, _events)
-	if is_instance_valid(entry.adapter.subject()):
+	if is_safe and is_instance_valid(entry.adapter.subject()):
 		_registry.poll_one(entry.adapter)
 	_running = null
 	if order in _orders and not order.is_awaited():

@@ -148,7 +148,7 @@ func _tune() -> void:
 	else:
 		_adapter.set_extra_value(field.key, value)
 	# The record has the sender, even if the setter kept the old value.
-	_entry.values.last.erase(field)
+	_entry.values.forget(field)
 	_entry.values.record_all()
 
 

@@ -34,7 +34,9 @@ var by := ""
 var check := Callable()
 ## Whether a command waits for a state that it forced.
 var awaited := false
-## Whether a transition is only a slot and a step, with none of the five above.
+## Whether a command or a breakpoint has an interest in transitions.
+var careful := false
+## Whether a transition is only a slot and a step, with no value or line either.
 var plain := false
 ## Whether the game is being polled, so that the call stack says nothing.
 var polling := false
@@ -50,7 +52,8 @@ var _detail_length := 0
 
 ## Call after changing what [member plain] depends on.
 func reconsider() -> void:
-	plain = not (with_values or with_lines or by or awaited or check.is_valid())
+	careful = not by.is_empty() or awaited or check.is_valid()
+	plain = not (careful or with_values or with_lines)
 
 
 func time() -> int:
@@ -77,6 +80,18 @@ func append(slot: int, step: int, detail := {}) -> void:
 		_detail_length += text.length()
 	slots.append(slot)
 	steps.append(step)
+
+
+## [param value] is the JSON of a Value. Values are most of the records, so this builds no Dictionary.
+func append_value(slot: int, step: int, value: String) -> void:
+	var sender := ',"by":' + SsWire.json(by) if by else ""
+	var text := '{"index":' + str(slots.size()) + ',"value":' + value + sender + "}"
+	others += 1
+	_details.append(text)
+	_detail_length += text.length()
+	slots.append(slot)
+	steps.append(step)
+	seal_if_full()
 
 
 ## A record of the whole game.

@@ -44,6 +44,15 @@ func define(catalog: SsCatalog, chart: int, first: Variant) -> void:
 	step = catalog.step({chart = chart, kind = SsWire.Kind.VALUE, value = id})
 
 
+## The same as [method encode] gives, as JSON.
+func to_json(value: Variant) -> String:
+	if value is int and choices.is_empty():
+		return '{"integer":"' + str(value) + '"}'
+	if value is bool:
+		return '{"boolean":true}' if value else '{"boolean":false}'
+	return SsWire.json(encode(value))
+
+
 ## As a Value message.
 func encode(value: Variant) -> Dictionary:
 	var choice: Variant = choices.find_key(value)

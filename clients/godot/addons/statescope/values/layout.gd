@@ -8,20 +8,24 @@ const _MAX_FIELDS := 256
 const _TUNABLE_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_FLOAT, TYPE_STRING, TYPE_STRING_NAME]
 
 var fields: Array[SsField] = []
+var keys: Array[StringName] = []
 
 var _is_in_file := true
 
 
-func _init(script: GDScript, prefix: String) -> void:
+## Unless [param with_addons], it leaves out what scripts under res://addons declare: their workings.
+func _init(script: GDScript, prefix: String, with_addons: bool) -> void:
 	# An inner class has neither path nor source.
 	var path := script.resource_path
 	_is_in_file = (path.begins_with("res://") and "::" not in path) or (path + script.source_code).is_empty()
 	if not _is_in_file and _may_have_getters(script):
 		return
+	var left_out := [] if with_addons else _declared_by_addons(script)
 	for property: Dictionary in script.get_script_property_list():
 		if property.usage & PROPERTY_USAGE_SCRIPT_VARIABLE and fields.size() < _MAX_FIELDS:
-			if property.type not in [TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID]:
+			if property.type not in [TYPE_CALLABLE, TYPE_SIGNAL, TYPE_RID] and property.name not in left_out:
 				fields.append(_field(script, property, prefix))
+				keys.append(fields[-1].key)
 
 
 ## The variables by their fields' keys.
@@ -32,6 +36,14 @@ func read(object: Object) -> Dictionary:
 	for field: SsField in fields:
 		members[field.key] = object.get(field.key)
 	return members
+
+
+static func _declared_by_addons(script: Script) -> Array:
+	while script and not script.resource_path.begins_with("res://addons/"):
+		script = script.get_base_script()
+	if script == null:
+		return []
+	return script.get_script_property_list().map(func(property: Dictionary) -> String: return property.name)
 
 
 static func _field(script: GDScript, property: Dictionary, prefix: String) -> SsField:

@@ -49,14 +49,19 @@ func describe() -> void:
 
 
 func start() -> void:
+	# Where every transition names a leaf, one signal says all, which is much of the cost saved.
+	var is_direct := not _graph.has_regions and _graph.transitions.all(_leads_to_leaf)
 	for transition: Dictionary in _graph.transitions:
 		var node: Node = transition.node
-		_listen(node, &"taken", _on_taken.bind(transition.event, transition.edge, transition.name, transition.from))
+		var facts := [transition.event, transition.edge, transition.name, transition.from]
+		_listen(node, &"taken", _on_leaf_taken.bindv(facts + [transition.to]) if is_direct else _on_taken.bindv(facts))
 	for state: int in _graph.children:
-		if state and not _graph.children[state]:
+		if state and not _graph.children[state] and not is_direct:
 			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
 	# The root hears of an event after the states below it have had their turn.
 	_listen(_root(), &"event_received", _on_event)
+	# The first state may not have been entered yet.
+	machine.poll_soon()
 
 
 func leaves() -> PackedInt32Array:
@@ -142,6 +147,20 @@ func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
 	# Only while the chart is locked is it answering an event; otherwise a delay has run out.
 	if event and _node.get(&"_locked_down"):
 		_answered = name
+
+
+func _on_leaf_taken(event: int, edge: int, name: StringName, source: int, to: int) -> void:
+	if source != machine.leaf or _open:
+		_on_taken(event, edge, name, source)
+		_event = 0
+		_edge = 0
+	elif _node.get(&"_locked_down"):
+		_answered = name
+	machine.go(to, event, edge)
+
+
+func _leads_to_leaf(transition: Dictionary) -> bool:
+	return transition.to and _graph.children.has(transition.to) and not _graph.children[transition.to]
 
 
 func _on_entered(state: int) -> void:
