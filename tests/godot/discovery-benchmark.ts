@@ -11,7 +11,6 @@ const scenes = {
 const variants: Record<string, Settings> = {
   off: { "statescope/debug/record": false },
   default: {},
-  "no values": { "statescope/record/values": false },
 };
 
 const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? Number.NaN;

@@ -28,7 +28,9 @@ var _shapes: Array[Object] = [
 ]
 var _registry: SsRegistry
 var _tree: SceneTree
-var _waiting := SsWaiting.new()
+# Machines that have yet to start, and variables that most likely never change.
+var _unstarted := SsWaiting.new(128)
+var _doubted := SsWaiting.new(16)
 var _fresh := []
 # By script or native class: the shapes that apply, and the variables that may hold a machine.
 var _kinds := {}
@@ -61,7 +63,7 @@ func stop() -> void:
 
 
 func tick() -> void:
-	for change: Array in _waiting.take_changed():
+	for change: Array in _unstarted.take_changed() + _doubted.take_changed():
 		var node: Node = change[0]
 		var variable: Array = change[1]
 		_adopt(node, variable)
@@ -131,7 +133,7 @@ func _adopt(node: Node, changed := []) -> void:
 	for awaited: Dictionary in verdict.awaited:
 		var object_id: int = awaited.object
 		var variable: String = awaited.variable
-		_waiting.add(node, object_id, variable)
+		(_doubted if awaited.is_doubted else _unstarted).add(node, object_id, variable)
 	for warning: String in verdict.warnings:
 		_registry.bookmark(warning)
 

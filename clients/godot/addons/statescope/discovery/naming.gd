@@ -39,9 +39,8 @@ static func suffix(node: Node, variables: Array) -> String:
 	var host := owner_of(node)
 	var own := String(node.name) if has_real_name(node) else kind_of(node)
 	for part: String in ([] if node == host or _is_sole_manager(node, own) else [own]) + variables:
-		# "PlayerStateMachine" says nothing new about a player.
-		var news := part.to_pascal_case().trim_prefix(kind_of(host))
-		if not SsWords.is_generic(news):
+		# "player_state" says nothing new about a player.
+		if not (SsWords.is_generic(part) or SsWords.is_generic(part.to_pascal_case().trim_prefix(kind_of(host)))):
 			parts.append("." + part.lstrip("_"))
 	return "".join(parts)
 
@@ -69,8 +68,11 @@ static func script_name(script: Script) -> String:
 	var path := script.resource_path
 	if path.is_empty() or "::" in path:
 		return ""
-	var global_name: Variant = SsOutline.class_paths().find_key(path)
-	return global_name if global_name else _title(path)
+	var memo := SsOutline.of(script).memo
+	if not memo.has("name"):
+		var global_name: Variant = SsOutline.class_paths().find_key(path)
+		memo.name = global_name if global_name else _title(path)
+	return memo.name
 
 
 ## The name of the object's script or inner class.
@@ -101,10 +103,11 @@ static func _is_component(node: Node) -> bool:
 
 
 static func _is_sole_manager(node: Node, own: String) -> bool:
-	var managers := node.get_parent().get_children().filter(
-		func(each: Node) -> bool: return SsWords.any(each.name, SsWords.MACHINE)
+	if SsWords.is_generic(own):
+		return true
+	return SsWords.any(own, SsWords.MACHINE) and not node.get_parent().get_children().any(
+		func(other: Node) -> bool: return other != node and SsWords.any(other.name, SsWords.MACHINE)
 	)
-	return SsWords.any(own, SsWords.MACHINE) and managers.size() <= 1
 
 
 static func _forget_freed() -> void:

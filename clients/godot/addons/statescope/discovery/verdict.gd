@@ -54,9 +54,10 @@ func rule_out(why: String) -> void:
 	settled = true
 
 
-## It is too early to tell: examine the node again when this script variable changes.
-func wait(object: Object, variable: String, why: String) -> void:
-	awaited.append({object = object.get_instance_id(), variable = variable})
+## It is too early to tell: examine the node again when this script variable changes. One that
+## [param is_doubted] ever to change is read less often.
+func wait(object: Object, variable: String, why: String, is_doubted := false) -> void:
+	awaited.append({object = object.get_instance_id(), variable = variable, is_doubted = is_doubted})
 	remarks.append(why)
 
 

@@ -3,21 +3,26 @@ extends RefCounted
 
 const SsOutline := preload("script/outline.gd")
 
-## How many variables one tick reads. More take turns.
-const _PER_TICK := 128
-
+var _per_tick: int
 var _watches := {}
 var _turns := []
 
 
-## What to keep of a value, to see later whether it changed, without keeping an object alive.
+## What to keep of a value, to see later whether it changed: the value itself, unless that would keep
+## an object alive.
 static func token(value: Variant) -> Variant:
-	if typeof(value) == TYPE_OBJECT:
-		if not is_instance_valid(value):
-			return null
-		var object: Object = value
+	if is_instance_valid(value) and value is RefCounted:
+		var object: RefCounted = value
 		return object.get_instance_id()
-	return value if typeof(value) <= TYPE_STRING or value is StringName else hash(value)
+	if value is Callable:
+		var callable: Callable = value
+		return value if callable.is_standard() else hash(value)
+	return typeof(value) if typeof(value) >= TYPE_DICTIONARY else value
+
+
+## [param per_tick] is how many variables one tick reads. More take turns.
+func _init(per_tick: int) -> void:
+	_per_tick = per_tick
 
 
 func add(node: Node, object_id: int, variable: String) -> void:
@@ -33,7 +38,7 @@ func take_changed() -> Array[Array]:
 	var changed: Array[Array] = []
 	if _turns.is_empty():
 		_turns = _watches.keys()
-	for _turn: int in mini(_PER_TICK, _turns.size()):
+	for _turn: int in mini(_per_tick, _turns.size()):
 		var key: Array = _turns.pop_back()
 		var watch: Array = _watches[key]
 		var node_id: int = watch[0]

@@ -64,7 +64,10 @@ func is_exported() -> bool:
 
 ## What the script assigns to it once the node is set up.
 func later_values() -> PackedStringArray:
+	if memo.has("later"):
+		return memo.later
 	var values := PackedStringArray()
+	memo.later = values
 	for function: String in assignments:
 		if function.lstrip("_") not in SsWords.SET_UP + ["enter_tree", "@%s_setter" % name]:
 			var assigned: PackedStringArray = assignments[function]
@@ -116,7 +119,7 @@ static func _asks_for_transitions(variable: Dictionary, outline: SsOutline) -> b
 
 # The last word that says what the variable is: "state" for `current_state_name`, "" for `current`.
 static func _noun(identifier: String) -> String:
-	var words := SsWords.of(identifier)
+	var words := SsWords.of(identifier).duplicate()
 	words.reverse()
 	for word: String in words:
 		if word not in SsWords.FORM and word not in SsWords.CURRENT:

@@ -89,7 +89,8 @@ func _state_of(held: Variant) -> int:
 
 func _state_named(argument: Variant) -> int:
 	if typeof(argument) == TYPE_OBJECT:
-		return _by_object.get(SsWaiting.token(argument), 0)
+		var object: Object = argument if is_instance_valid(argument) else null
+		return _by_object.get(object.get_instance_id(), 0) if object else 0
 	return _by_name.get(str(argument).to_lower(), 0) if typeof(argument) in _argument_types() else 0
 
 

@@ -72,8 +72,9 @@ func poll() -> void:
 	if object == null:
 		return
 	var value: Variant = _outline.read(object, _variable) if _has_getter else object.get(_variable)
-	if typeof(value) > TYPE_STRING:
-		value = SsWaiting.token(value)
+	if is_same(value, _seen) and not _is_stirred:
+		return
+	value = SsWaiting.token(value)
 	if _is_stirred or not is_same(value, _seen):
 		_seen = value
 		_is_stirred = false

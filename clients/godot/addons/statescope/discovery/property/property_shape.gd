@@ -75,7 +75,7 @@ func _for_object(value: Variant) -> SsPropertyAdapter:
 	if not _is_treated_as_state(state):
 		return _reject("holds an object that is not entered, left and run as a state is")
 	if not _is_changed(_candidate.is_named_current and _outline.source.text.is_empty()):
-		return _wait("has not changed, and the script never changes it")
+		return _doubt()
 	var is_made := Array(_candidate.later_values()).any(func(code: String) -> bool: return ".new(" in code)
 	var is_lasting := not SsStateTable.holding(_object, state).is_empty() or (
 		not is_made and (_is_in_a_variable(state) or (node != null and node.owner != null))
@@ -117,7 +117,7 @@ func _for_values(names: Dictionary, type: Variant.Type) -> SsPropertyAdapter:
 			return _reject('is not named "state", and does not steer _process or _physics_process')
 	var is_plausible := _outline.source.text.is_empty() and not _candidate.is_exported()
 	if not _is_changed(is_plausible or _switch(types) != null):
-		return _wait("has not changed, and the script never changes it")
+		return _doubt()
 	var adapter := SsValueAdapter.new()
 	adapter.names = names
 	adapter.type = type
@@ -224,6 +224,10 @@ func _reject(why: String) -> SsPropertyAdapter:
 	return null
 
 
-func _wait(why: String) -> SsPropertyAdapter:
-	_verdict.wait(_object, _candidate.name, '"%s" %s' % [_candidate.name, why])
+func _doubt() -> SsPropertyAdapter:
+	return _wait("has not changed, and the script never changes it", true)
+
+
+func _wait(why: String, is_doubted := false) -> SsPropertyAdapter:
+	_verdict.wait(_object, _candidate.name, '"%s" %s' % [_candidate.name, why], is_doubted)
 	return null

@@ -4,6 +4,8 @@ const SsOutline := preload("../script/outline.gd")
 const SsWords := preload("../script/words.gd")
 
 const _NOT_TABLES := ["stack", "history", "queue", "previous", "active"]
+# Anything larger is the game's data, such as a map.
+const _TABLE_LIMIT := 1024
 
 
 ## The largest dictionary or array among the object's variables for which [param fits] holds, given
@@ -80,10 +82,11 @@ static func _table_variables(outline: SsOutline) -> Array:
 
 
 static func _as_dictionary(value: Variant) -> Dictionary:
+	var table := {}
+	if not (value is Dictionary or value is Array) or len(value) > _TABLE_LIMIT:
+		return table
 	if value is Dictionary:
 		return value
-	var table := {}
-	if value is Array:
-		for item: Variant in value:
-			table[table.size()] = item
+	for item: Variant in value:
+		table[table.size()] = item
 	return table

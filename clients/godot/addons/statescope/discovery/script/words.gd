@@ -25,9 +25,18 @@ const SET_UP := ["init", "initialize", "initialise", "initial", "setup", "start"
 const ENTER := ["enter", "entered", "activate", "entrar"]
 const EXIT := ["exit", "exited", "leave", "deactivate", "salir", "sair"]
 
+const _CACHE_LIMIT := 4096
 
+static var _known := {}
+
+
+## The caller must not change the result.
 static func of(identifier: String) -> PackedStringArray:
-	return identifier.to_snake_case().split("_", false)
+	if not _known.has(identifier):
+		if _known.size() >= _CACHE_LIMIT:
+			_known.clear()
+		_known[identifier] = identifier.to_snake_case().split("_", false)
+	return _known[identifier]
 
 
 static func any(identifier: String, wanted: Array) -> bool:
