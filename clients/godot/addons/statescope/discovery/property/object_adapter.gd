@@ -106,7 +106,8 @@ func _spell(state: int, type: int, is_target: bool) -> Variant:
 		return key
 	var node := object as Node
 	var from := subject() as Node
-	if node and from and from.is_ancestor_of(node) and (type == TYPE_NODE_PATH or (_switch and _switch.takes_path)):
+	var is_path := _switch != null and _switch.takes_path if _outline.source.text else chart.parents[state] != 0
+	if node and from and from.is_ancestor_of(node) and (type == TYPE_NODE_PATH or is_path):
 		return str(from.get_path_to(node))
 	return String(node.name) if node else chart.paths[state]
 
