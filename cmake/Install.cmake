@@ -6,7 +6,7 @@ set(config_folder ${CMAKE_INSTALL_LIBDIR}/cmake/Statescope)
 set(doc_folder ${CMAKE_INSTALL_DATADIR}/doc/statescope)
 
 set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME library)
-install(TARGETS statescope_lib EXPORT StatescopeTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
+install(TARGETS statescope_lib statescope_c_shared EXPORT StatescopeTargets INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY lib/include/ TYPE INCLUDE)
 install(EXPORT StatescopeTargets NAMESPACE Statescope:: DESTINATION ${config_folder})
 configure_file(cmake/StatescopeConfig.cmake.in StatescopeConfig.cmake @ONLY)

@@ -9,7 +9,7 @@ set_target_properties(statescope_c_shared PROPERTIES OUTPUT_NAME statescope_c EX
 if(CMAKE_RUNTIME_OUTPUT_DIRECTORY)
   set_target_properties(statescope_c_shared PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${CMAKE_RUNTIME_OUTPUT_DIRECTORY})
 endif()
-if(NOT PROJECT_IS_TOP_LEVEL)
+if(NOT PROJECT_IS_TOP_LEVEL AND NOT STATESCOPE_INSTALL)
   set_target_properties(statescope_c_shared PROPERTIES EXCLUDE_FROM_ALL ON)
 endif()
 
