@@ -5,4 +5,4 @@ include(GoogleTest)
 add_custom_target(cpp_tests)
 add_custom_target(threaded_tests)
 
-statescope_add_parts(support model trace report c link fsm conformance store ingest query analysis export control api cli e2e/games bench fuzz)
+statescope_add_parts(support model trace report c link fsm conformance store ingest query analysis export control api cli e2e/games packages bench fuzz)

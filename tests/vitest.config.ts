@@ -2,7 +2,7 @@ import { defineConfig } from "vitest/config";
 
 export default defineConfig({
   test: {
-    include: ["{e2e,godot,scenarios}/**/*.test.ts", "web/**/*.test.{ts,tsx}"],
+    include: ["{e2e,godot,packages,scenarios}/**/*.test.ts", "web/**/*.test.{ts,tsx}"],
     // The limits are for a loaded machine and sanitized programs; a passing test never waits for them.
     testTimeout: 180_000,
     hookTimeout: 180_000,
