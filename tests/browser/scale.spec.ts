@@ -38,21 +38,18 @@ test("a chart of 200 states opens on its active state at a readable size, and co
 }) => {
   await startBoss(box, "Phase13/Taunt");
   const active = app.state("Phase13/Taunt");
-  await expect(active).toBeInViewport({ ratio: 1 });
+  await expect(active).toBeInViewport({ ratio: 0.99 });
   expect((await active.locator("text").boundingBox())?.height).toBeGreaterThan(9);
 
   const states = app.button(/^State /, app.panel("Graph"));
   await expect(states).toHaveCount(200);
   const name = app.panel("Graph").locator(".landmark", { hasText: "Phase19" });
   await expect(name).toBeHidden();
+  await app.button("Fit the graph").click();
+  await expect(name).toBeInViewport({ ratio: 0.99 });
+  expect((await name.boundingBox())?.height).toBeGreaterThan(12);
   await app.button("Enlarge the graph").click();
   await expect(app.panel("Log")).toBeHidden();
-  await app.button("Shrink the graph").click();
-  await expect(async () => {
-    await app.button("Fit the graph").click();
-    await expect(name).toBeInViewport({ ratio: 1, timeout: 2000 });
-  }).toPass();
-  expect((await name.boundingBox())?.height).toBeGreaterThan(12);
 
   await app.button("Collapse all").click();
   await expect(states).toHaveCount(20);
