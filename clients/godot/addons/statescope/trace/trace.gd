@@ -46,6 +46,7 @@ var _times := PackedInt64Array()
 var _frames := PackedInt64Array()
 var _walls := PackedInt64Array()
 var _stamped := 0
+var _highest_slot := 0
 var _details := PackedStringArray()
 var _detail_length := 0
 
@@ -74,6 +75,7 @@ func append(slot: int, step: int, detail := {}) -> void:
 	if by:
 		detail = detail.duplicate()
 		detail.by = by
+	_highest_slot = maxi(_highest_slot, slot)
 	if detail:
 		var text := '{"index":%d,%s' % [slots.size(), SsWire.json(detail).substr(1)]
 		_details.append(text)
@@ -115,9 +117,7 @@ func seal() -> void:
 		position, _counts, _times, _frames, _walls
 	]
 	if slots:
-		text += ',"slots":"%s","steps":"%s"' % [
-			Marshalls.raw_to_base64(slots.to_byte_array()), Marshalls.raw_to_base64(steps.to_byte_array())
-		]
+		text += ',"slots":"%s","steps":"%s"' % [_column(slots, _highest_slot), _column(steps, catalog.steps.size())]
 	if _details:
 		text += ',"details":[%s]' % ",".join(_details)
 	var first := position
@@ -132,6 +132,16 @@ func seal() -> void:
 	_stamped = 0
 	_detail_length = 0
 	sealed.emit(text + "}", first, position)
+
+
+# In base64, and as narrow as it can be. Dropping an image's channels narrows it with no loop here.
+static func _column(numbers: PackedInt32Array, highest: int) -> String:
+	var bytes := numbers.to_byte_array()
+	if highest <= 0xFFFF:
+		var image := Image.create_from_data(numbers.size(), 1, false, Image.FORMAT_RGBA8, bytes)
+		image.convert(Image.FORMAT_R8 if highest <= 0xFF else Image.FORMAT_RG8)
+		bytes = image.get_data()
+	return Marshalls.raw_to_base64(bytes)
 
 
 func _stamp() -> void:
