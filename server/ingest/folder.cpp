@@ -52,7 +52,8 @@ Draft::~Draft() { store::remove_file(path_); }
 Folder::Folder(const fs::path& path) : path_(path), lock_(take_lock(path)) {
   // What a killed server was in the middle of.
   for (const fs::directory_entry& entry : fs::directory_iterator(path_)) {
-    if (entry.path().string().ends_with(".statescope.part")) store::remove_file(entry.path());
+    if (entry.path().filename().string().find(".statescope.part") != std::string::npos)
+      store::remove_file(entry.path());
   }
 }
 

@@ -262,9 +262,14 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
   const std::string& id = hello.recording();
   const fs::path path = folder().file_of(id);
   disk_.expect_room();
+  // Making a file waits for the disk, and hundreds of games may arrive at once, so that takes no lock.
+  const Draft draft(folder().path());
+  std::optional<pb::RecordingInfo> fresh;
+  if (!fs::exists(path)) fresh = Builder(draft.path(), hello).writer().recording()->info();
+
   std::unique_lock lock(mutex_);
-  // A full or failing disk may have kept it from opening before.
   const auto has_path = [&](const auto& row) { return row.second.path == path; };
+  // A full or failing disk may have kept it from opening before.
   if (!items_.contains(id) && fs::exists(path) && std::ranges::none_of(items_, has_path)) {
     add(path, Access::write).close_at = Clock::now() + grace_;
     released_.notify_all();
@@ -280,17 +285,30 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
     released_.wait(lock);
   }
   if (!items_.contains(id)) {
-    if (fs::exists(path))
-      throw Error::conflict("another recording's file has the name " + path.filename().string());
-    auto builder = std::make_unique<Builder>(path, hello);
-    const auto& recording = builder->writer().recording();
-    items_[id] = {
-        .path = path, .info = recording->info(), .recording = recording, .builder = std::move(builder)};
+    if (!fresh || fs::exists(path))
+      throw Error::conflict("cannot make the file " + path.filename().string() + " now");
+    fs::rename(draft.path(), path);
+    items_[id] = {.path = path, .info = *fresh};
   }
   Item& item = items_[id];
-  if (!item.builder) item.builder = std::make_unique<Builder>(open(item));
   item.evict = std::move(evict);
   item.close_at.reset();
+  try {
+    if (!item.builder) {
+      const auto recording = open(item);
+      lock.unlock();
+      item.builder = std::make_unique<Builder>(recording);
+      lock.lock();
+    }
+  } catch (const std::exception&) {
+    if (!lock) lock.lock();
+    forget_open(item);
+    item.evict = nullptr;
+    item.close_at = Clock::now() + grace_;
+    released_.notify_all();
+    announce();
+    throw;
+  }
   item.builder->writer().recording()->set_live(true);
   ++live_;
   announce();

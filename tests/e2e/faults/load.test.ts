@@ -41,12 +41,9 @@ test(
     [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
     const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
 
-    const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
-      box.start(
-        "swarm",
-        [Math.min(gamesInAProcess, games - index * gamesInAProcess), seconds].map(String),
-        env,
-      ),
+    // Their hundreds of threads would otherwise leave the server no more of a busy processor than one of them.
+  const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
+      box.shell(`exec nice swarm ${Math.min(gamesInAProcess, games - index * gamesInAProcess)} ${seconds}`, env),
     );
     await until("every game", async () => (await list()).length === games, 300_000);
     const watching = (await list()).slice(0, viewers).map(({ id }) => new Viewer(box, id));
