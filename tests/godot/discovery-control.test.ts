@@ -24,6 +24,7 @@ test("forces every shape through the game's own code", async ({ box }) => {
     Pascal: "Fire",
     "Screened.current_screen": "Credits",
     Slime: "Split",
+    Staged: "Split",
     Tabled: "frozen",
     "Told.phase": "DISCARD",
     WithSetter: "ANGRY",

@@ -24,6 +24,7 @@ export const statesByMachine: Record<string, string[]> = {
   Pascal: ["Load", "Aim", "Fire"],
   "Screened.current_screen": ["Title", "Credits"],
   Slime: ["Ooze", "Bounce", "Split"],
+  Staged: ["Ooze", "Split"],
   Tabled: ["dry", "wet", "frozen"],
   "Told.phase": ["DRAW", "PLAY", "DISCARD"],
   WithSetter: ["CALM", "ALERT", "ANGRY"],

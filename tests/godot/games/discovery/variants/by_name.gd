@@ -5,6 +5,8 @@ signal state_changed(state: StringName)
 
 const Step := preload("res://shapes/nested/state.gd")
 
+## A typed dictionary logs an error when it is searched for another type.
+var sounds: Dictionary[int, StringName] = {1: &"click"}
 var current := &"Sit"
 
 

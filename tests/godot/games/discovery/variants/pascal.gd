@@ -3,6 +3,8 @@ extends "res://shapes/stage.gd"
 
 const Step := preload("res://shapes/nested/state.gd")
 
+## A typed dictionary logs an error when it is searched for another type.
+var sounds: Dictionary[int, StringName] = {1: &"click"}
 var _currentState: Step
 var _states := {}
 

@@ -2,6 +2,8 @@ extends "object_adapter.gd"
 ## A Resource that state nodes anywhere in a scene share. They bid for each trigger, so there are no
 ## edges.
 
+const SsEnumNames := preload("enum_names.gd")
+
 const _ACTIVE := "active_state"
 
 # The instance ids of the nodes that hold the coordinator, and of the scenes that they are in.
@@ -123,7 +125,7 @@ func _trigger(event: String) -> Variant:
 	if parameters[0].type != TYPE_INT:
 		return event
 	for constant: Variant in _outline.constants.values():
-		if constant is Dictionary and event in constant:
+		if SsEnumNames.is_enum(constant) and event in constant:
 			return constant[event]
 	return null
 

@@ -31,7 +31,7 @@ static func _declared(object: Object, outline: SsOutline, candidate: SsCandidate
 	if loose:
 		return loose
 	for name: String in outline.constants if candidate.is_named_state else {}:
-		if SsWords.is_generic(name) and _is_enum(outline.constants[name]):
+		if SsWords.is_generic(name) and is_enum(outline.constants[name]):
 			return outline.constants[name]
 	return {}
 
@@ -50,15 +50,15 @@ static func _resolve(object: Object, outline: SsOutline, path: String) -> Dictio
 		parts = parts.slice(1)
 	for part: String in parts:
 		scope = _constant(scope, part)
-	if not _is_enum(scope):
+	if not is_enum(scope):
 		scope = outline.constants.get(parts[-1])
-	return scope if _is_enum(scope) else {}
+	return scope if is_enum(scope) else {}
 
 
 static func _constant(scope: Variant, name: String) -> Variant:
 	if scope is Dictionary:
 		var table: Dictionary = scope
-		return table.get(name)
+		return table[name] if name in table.keys().map(func(key: Variant) -> String: return str(key)) else null
 	if scope is Script:
 		var script: Script = scope
 		for ancestor: Script in SsOutline.lineage(script):
@@ -97,12 +97,12 @@ static func _from_hint(hint: String) -> Dictionary:
 # A dictionary that the game fills as it starts.
 static func _table(object: Object, outline: SsOutline) -> Dictionary:
 	for name: String in outline.variables:
-		if SsWords.any(name, ["states"]) and _is_enum(outline.read(object, name)):
+		if SsWords.any(name, ["states"]) and is_enum(outline.read(object, name)):
 			return outline.read(object, name)
 	return {}
 
 
-static func _is_enum(value: Variant) -> bool:
+static func is_enum(value: Variant) -> bool:
 	if not value is Dictionary:
 		return false
 	var table: Dictionary = value

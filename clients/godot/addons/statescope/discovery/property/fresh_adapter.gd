@@ -10,26 +10,14 @@ var _by_script := {}
 var _by_key := {}
 
 
-## The table of state scripts that the object, or a factory that it holds, has this script in.
-static func script_table(object: Object, script: Script) -> Dictionary:
-	var outline := SsOutline.of_value(object)
-	var table := SsStateTable.holding(object, script)
-	for variable: String in outline.variables if table.is_empty() else {}:
-		var held: Variant = outline.read(object, variable)
-		if table.is_empty() and SsWords.any(variable, ["factory", "states"]) and SsOutline.script_of(held):
-			var factory: Object = held
-			table = SsStateTable.holding(factory, script)
-	return table
-
-
 func describe() -> void:
 	var active := SsOutline.script_of(_value())
 	if active == null:
 		return
-	var table := script_table(subject(), active)
+	var table := _table_with(active)
 	for key: Variant in table:
-		if table[key] is Script:
-			var script: Script = table[key]
+		var script := _script_in(table[key])
+		if script:
 			var state := _add(script)
 			_keys[state] = key
 			_by_key[str(key)] = state
@@ -40,6 +28,12 @@ func describe() -> void:
 
 func state_object(state: int) -> Object:
 	return _value() if subject() and _state_named(_value()) == state else null
+
+
+func check_force(state: int, payload: Variant) -> String:
+	if not _has(state):
+		return 'nothing shows how the game makes a "%s"; give Statescope.watch() a way' % chart.paths[state]
+	return super(state, payload)
 
 
 func _what() -> String:
@@ -84,6 +78,30 @@ func _spell(state: int, type: int, is_target: bool) -> Variant:
 	if _switch and "%s.new(" % _switch.target.name in _outline.source.body(_switch.method):
 		return script
 	return script.callv("new", _constructor_arguments(script))
+
+
+# The table, of the machine or of a factory that it holds, that has this script or its scene.
+func _table_with(script: Script) -> Dictionary:
+	var has_script := func(table: Dictionary) -> bool: return script in table.values().map(_script_in)
+	var found := SsStateTable.largest(subject(), has_script)
+	for variable: String in _outline.variables:
+		var held: Variant = _outline.read(subject(), variable) if SsWords.any(variable, ["factory", "states"]) else null
+		if found.is_empty() and SsOutline.script_of(held):
+			var factory: Object = held
+			found = SsStateTable.largest(factory, has_script)
+	return found
+
+
+static func _script_in(entry: Variant) -> Script:
+	if not is_instance_valid(entry):
+		return null
+	if entry is PackedScene:
+		var scene: PackedScene = entry
+		var nodes := scene.get_state()
+		for index: int in nodes.get_node_property_count(0) if nodes.get_node_count() else 0:
+			if nodes.get_node_property_name(0, index) == &"script":
+				return nodes.get_node_property_value(0, index)
+	return entry if entry is Script else null
 
 
 func _add(script: Script) -> int:

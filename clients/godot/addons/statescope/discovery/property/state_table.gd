@@ -85,8 +85,11 @@ static func _as_dictionary(value: Variant) -> Dictionary:
 	var table := {}
 	if not (value is Dictionary or value is Array) or len(value) > _TABLE_LIMIT:
 		return table
+	# Always a copy, since a typed dictionary logs an error when it is searched for another type.
 	if value is Dictionary:
-		return value
-	for item: Variant in value:
-		table[table.size()] = item
+		var own: Dictionary = value
+		table.merge(own)
+	else:
+		for item: Variant in value:
+			table[table.size()] = item
 	return table
