@@ -12,20 +12,40 @@ using detail::Breakpoint;
 using model::repaired;
 namespace wire = model::wire;
 
-auto ids_into(std::vector<MachineId>& ids) {
-  return [&ids](wire::Field& field) {
-    field.each_number([&](std::uint64_t id) { ids.push_back(MachineId{id}); });
+// A game works through these in its frames, or keeps them. Statescope's server sends no more.
+constexpr std::size_t max_command_machines = 32'768;
+constexpr std::size_t max_watched_machines = 1024;
+constexpr std::size_t max_breakpoints = 100;
+constexpr std::size_t max_breakpoints_bytes = std::size_t{16} * 1024;
+constexpr std::size_t max_value_bytes = 2 * model::max_text_bytes;
+
+void expect_at_most(std::size_t count, std::size_t limit, const char* what) {
+  if (count > limit) throw model::Malformed("more than " + std::to_string(limit) + " " + what);
+}
+
+auto ids_into(std::vector<MachineId>& ids, std::size_t limit) {
+  return [&ids, limit](wire::Field& field) {
+    field.each_number([&](std::uint64_t id) {
+      ids.push_back(MachineId{id});
+      expect_at_most(ids.size(), limit, "machines");
+    });
   };
 }
 
 auto value_into(Value& value) {
-  return [&value](wire::Field& field) { value = model::read_value(field.bytes()); };
+  return [&value](wire::Field& field) {
+    const std::string_view bytes = field.bytes();
+    expect_at_most(bytes.size(), max_value_bytes, "bytes in a value");
+    value = model::read_value(bytes);
+  };
 }
 
 std::vector<Breakpoint> read_breakpoints(std::string_view message) {
+  expect_at_most(message.size(), max_breakpoints_bytes, "bytes of breakpoints");
   std::vector<Breakpoint> all;
   wire::read_fields(message, [&](wire::Field& entry) {
     Breakpoint& breakpoint = all.emplace_back();
+    expect_at_most(all.size(), max_breakpoints, "breakpoints");
     wire::read_fields(
         entry.bytes(), breakpoint.id,
         [&](wire::Field& match) { breakpoint.match = model::read_match(match.bytes()); }, breakpoint.action,
@@ -43,7 +63,7 @@ detail::RemoteCommand read_command(std::string_view message) {
   Command& command = remote.command;
   wire::read_fields(
       message, [&](wire::Field& id) { remote.id = id.fixed(); }, remote.deadline, command.verb,
-      ids_into(remote.machines), command.name, value_into(command.value), command.by);
+      ids_into(remote.machines, max_command_machines), command.name, value_into(command.value), command.by);
   command.name = repaired(command.name);
   command.by = repaired(command.by);
   return remote;
@@ -105,7 +125,7 @@ ServerMessage read_server_message(std::string_view message) {
       [&](wire::Field& field) { read = read_command(field.bytes()); },
       [&](wire::Field& field) { read = read_breakpoints(field.bytes()); },
       [&](wire::Field& field) {
-        wire::read_fields(field.bytes(), ids_into(read.emplace<Watched>().machines));
+        wire::read_fields(field.bytes(), ids_into(read.emplace<Watched>().machines, max_watched_machines));
       });
   return read;
 }

@@ -16,9 +16,17 @@ using namespace std::chrono_literals;
 // While someone watches a machine, this keeps its transitions within a few frames of their screen.
 constexpr Micros watched_interval = 5ms;
 constexpr Micros idle_interval = 250ms;
+constexpr std::size_t max_unsent_outcomes = std::size_t{32} << 20U;
 constexpr Micros first_backoff = 50ms;
 constexpr Micros longest_backoff = 1s;
 constexpr Micros connect_timeout = 10s;
+
+// A server chooses its words, and the game's log may be a terminal.
+std::string plain_text(std::string_view words) {
+  std::string text(words);
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7F; }, '?');
+  return text;
+}
 
 }  // namespace
 
@@ -95,10 +103,16 @@ void ServerLink::collect() {
   const std::vector<Answer> answers = hub_.inbox().take_answers();
   collected_ = hub_.trace().collect(!answers.empty() || finish_by_.has_value());
   tell_of_spool(hub_);
-  if (phase_ != Phase::streaming) return;
+  if (phase_ != Phase::streaming || answers.empty()) return;
+  std::size_t unsent = 0;
+  for (const Reply& reply : replies_) unsent += reply.message.size() + 256;
   for (const Answer& answer : answers) {
-    for (std::string& part : link::encode_outcome(answer))
+    // A server that sends commands and reads nothing gets no more outcomes, until it asks again.
+    if (unsent > max_unsent_outcomes) return;
+    for (std::string& part : link::encode_outcome(answer)) {
+      unsent += part.size() + 256;
       replies_.push_back({collected_.end, std::move(part)});
+    }
   }
 }
 
@@ -110,9 +124,9 @@ void ServerLink::on_open() {
 
 void ServerLink::on_closed(std::string_view why, bool refused) {
   const std::string server = address_.host + ":" + address_.port;
-  const std::string complaint =
-      refused ? "the server at " + server + " closed the connection: " + std::string(why)
-              : "no server at " + server + " (" + std::string(why) + "); trying on";
+  const std::string complaint = refused
+                                    ? "the server at " + server + " closed the connection: " + plain_text(why)
+                                    : "no server at " + server + " (" + std::string(why) + "); trying on";
   if (std::exchange(last_complaint_, complaint) != complaint) {
     hub_.log(complaint, refused || hub_.options().wait_when_full > 0ms);
   }

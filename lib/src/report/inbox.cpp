@@ -3,6 +3,17 @@
 #include <utility>
 
 namespace statescope::detail {
+namespace {
+
+constexpr std::size_t max_waiting_machines = std::size_t{1} << 20U;
+
+std::size_t machines_in(const std::deque<RemoteCommand>& commands) {
+  std::size_t count = 0;
+  for (const RemoteCommand& remote : commands) count += remote.machines.size();
+  return count;
+}
+
+}  // namespace
 
 Answer refuse_all(const RemoteCommand& remote, const Outcome& outcome) {
   Answer answer{.command = remote.id};
@@ -18,6 +29,8 @@ void Inbox::deliver(RemoteCommand remote) {
   const std::lock_guard lock(mutex_);
   if (const auto [seen, fresh] = seen_.try_emplace(remote.id); !fresh) {
     if (!seen->second.empty()) answers_.push_back({remote.id, seen->second});
+  } else if (machines_in(mail_.commands) + remote.machines.size() > max_waiting_machines) {
+    answer_locked(refuse_all(remote, {Reason::queue_full, "commands for 1,048,576 machines are waiting"}));
   } else if (mail_.commands.size() >= max_waiting) {
     answer_locked(refuse_all(remote, {Reason::queue_full, "1,024 commands are waiting for Scope::poll"}));
   } else {
