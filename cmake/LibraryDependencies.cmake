@@ -43,3 +43,13 @@ else()
   target_include_directories(statescope_asio SYSTEM INTERFACE ${Boost_INCLUDE_DIR})
 endif()
 target_link_libraries(statescope_asio INTERFACE Threads::Threads)
+
+find_package(OpenSSL 1.1.1 QUIET)
+option(STATESCOPE_TLS "Let games reach https:// servers, with OpenSSL" ${OPENSSL_FOUND})
+# The server cannot do without it.
+if(STATESCOPE_TOOLS)
+  set(STATESCOPE_TLS ON)
+endif()
+if(STATESCOPE_TLS)
+  find_package(OpenSSL 1.1.1 REQUIRED)
+endif()

@@ -8,10 +8,10 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 
 build_packages=(
   g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
-  libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev
+  libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev libssl-dev
 )
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev openssl nginx-light)
 # shellcheck disable=SC2034
 packing_packages=(dpkg-dev file)
 

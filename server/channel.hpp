@@ -1,6 +1,8 @@
 // The two sides of a WebSocket, as the code that speaks over it sees them.
 #pragma once
 
+#include <functional>
+#include <memory>
 #include <string>
 
 namespace statescope {
@@ -8,6 +10,8 @@ namespace statescope {
 struct Frame {
   std::string bytes;
   bool text = false;
+  // Kept until the frame has been written.
+  std::shared_ptr<void> held{};
 };
 
 // Safe from any thread, and never waits. Once the socket has closed, calls do nothing.
@@ -25,7 +29,7 @@ class Channel {
   virtual void resume() = 0;
 };
 
-// Called on the network thread, so it must not wait.
+// Called on the network thread, so it must not wait. It is kept until the socket has closed.
 class Receiver {
  public:
   virtual ~Receiver() = default;
@@ -35,5 +39,8 @@ class Receiver {
   // Nothing more will come.
   virtual void left() = 0;
 };
+
+// Called on the network thread. Throws Error to turn the peer away.
+using MakeReceiver = std::function<std::shared_ptr<Receiver>(const std::shared_ptr<Channel>&)>;
 
 }  // namespace statescope

@@ -6,6 +6,8 @@ const ownPage = /^http:\/\/(localhost|127\.0\.0\.1):5173$/;
 
 export default defineConfig({
   plugins: [react()],
+  // A proxy may serve the dashboard under a path.
+  base: "./",
   build: { target: "es2022", assetsInlineLimit: 0, modulePreload: false, reportCompressedSize: false },
   server: {
     port: 5173,

@@ -27,7 +27,8 @@ std::string footer(const Command& command) {
   for (const char* example : command.examples) text.append("  statescope ").append(example).append(1, '\n');
   if (command.run == nullptr) {
     text +=
-        "\nSTATESCOPE_URL names the server (default http://127.0.0.1:7867). Times: 90, 1.5s, 250ms, 1:30.\n"
+        "\nSTATESCOPE_URL names the server (default http://127.0.0.1:7867), STATESCOPE_TOKEN holds a token,\n"
+        "and STATESCOPE_CA names a private authority's PEM file. Times: 90, 1.5s, 250ms, 1:30.\n"
         "Exit codes: 0 yes, 1 no (not taken, timed out, check failed), 2 error.\n";
   }
   text.pop_back();

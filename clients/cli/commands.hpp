@@ -10,6 +10,11 @@ namespace statescope::cli {
 Exit serve(const Options& options);
 Exit open_recording(const Options& options);
 
+// tokens.cpp
+Exit add_token(const Options& options);
+Exit list_tokens(const Options& options);
+Exit revoke_token(const Options& options);
+
 // recordings.cpp
 Exit list_recordings(const Options& options);
 Exit remove_recording(const Options& options);

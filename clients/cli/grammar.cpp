@@ -59,7 +59,8 @@ constexpr Parameter at{"--at", "TIME", "The moment; the default is the latest",
                        [](Options& o, Text t) { o.at.set_time(parse_seconds(t)); }};
 constexpr Parameter frame{"--frame", "N", "The moment, as the end of this frame",
                           [](Options& o, Text t) { o.at.set_frame(parse_count(t)); }};
-constexpr Parameter by{"--by", "NAME", "The sender to record; the default is cli", store<&Options::by>};
+constexpr Parameter by{"--by", "NAME", "The sender to record, if there is no token; the default is cli",
+                       store<&Options::by>};
 constexpr Parameter timeout{"--timeout", "TIME", "How long to wait; the default is 5s",
                             [](Options& o, Text t) { o.timeout = parse_seconds(t); }};
 constexpr Parameter until{"--until", "STATE",
@@ -123,6 +124,34 @@ Parameters control(const Parameters& own) {
   return Parameters{any_machine} + own + Parameters{chart, timeout, by} + common();
 }
 
+Command token_command() {
+  const Parameters where{{"--data", "DIR", "Work on a server's data folder, which takes no admin's token",
+                          [](Options& o, Text t) {
+                            if (t.empty()) throw Failure("--data needs a folder");
+                            o.data_folder = t;
+                          }},
+                         json};
+  return {
+      "token",
+      "Add, list and revoke tokens",
+      {"token add qa --role view", "token list", "token revoke qa"},
+      list_tokens,
+      where,
+      {{"add",
+        "Make a token, and print it this once",
+        {"token add qa --role view", "token add owner --role admin --data ./recordings"},
+        add_token,
+        Parameters{subject("NAME", "Whose it is; commands are recorded under this name"),
+                   {"--role", "ROLE", "report (for games), view, control or admin", store<&Options::role>}} +
+            where},
+       {"list", "List the tokens' names and roles", {"token list"}, list_tokens, where},
+       {"revoke",
+        "Revoke a token, and end its connections and logins",
+        {"token revoke qa"},
+        revoke_token,
+        Parameters{subject("NAME", "The token's name")} + where}}};
+}
+
 std::vector<Command> serving_commands() {
   const Parameters by_id =
       Parameters{{"ID", "", "A recording's id, or the start of one", store<&Options::subject>}} + common();
@@ -132,7 +161,15 @@ std::vector<Command> serving_commands() {
        {"serve", "serve --port 0 --data ./recordings"},
        serve,
        {{"--port", "N", "The default is 7867; 0 takes a free one", take_port},
-        {"--bind", "ADDR", "A loopback address; the default is 127.0.0.1", store<&Options::bind>},
+        {"--bind", "ADDR", "The default is 127.0.0.1; beyond loopback, as 0.0.0.0, tokens are needed",
+         store<&Options::bind>},
+        {"--public-url", "URL", "Its address behind a reverse proxy; tokens are needed",
+         [](Options& o, Text t) { o.public_url = t; }},
+        {"--tls-cert", "FILE", "Serve https, with this PEM certificate",
+         [](Options& o, Text t) { o.certificate_file = t; }},
+        {"--tls-key", "FILE", "The certificate's PEM key", [](Options& o, Text t) { o.key_file = t; }},
+        {"--allow-origin", "ORIGIN", "Let a web game from this origin report; may be repeated",
+         [](Options& o, Text t) { o.game_origins.push_back(t); }},
         {"--data", "DIR", "Where recordings are kept; the default is your user data folder",
          store_path<&Options::data_folder>},
         {"--max-age", "TIME", "Delete recordings that ended longer ago than this, such as 30d, unless pinned",
@@ -165,6 +202,7 @@ std::vector<Command> serving_commands() {
       {"rm", "Delete a recording from the server", {"rm 3f9c"}, remove_recording, by_id},
       {"pin", "Keep a recording from being deleted; the default is the newest", {"pin 3f9c"}, pin, by_id},
       {"unpin", "Let a pinned recording be deleted again", {"unpin 3f9c"}, unpin, by_id},
+      token_command(),
   };
 }
 

@@ -1,21 +1,20 @@
 #include "clients/cli/http.hpp"
 
 #include <boost/asio/connect.hpp>
-#include <boost/asio/io_context.hpp>
-#include <boost/asio/ip/tcp.hpp>
 #include <boost/asio/write.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/http/buffer_body.hpp>
 #include <boost/beast/http/parser.hpp>
 #include <boost/beast/http/read.hpp>
-#include <boost/url/parse.hpp>
 
+#include <algorithm>
 #include <charconv>
 #include <cstdlib>
 #include <fstream>
 #include <limits>
 
 #include "clients/cli/failure.hpp"
+#include "net/tls.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -28,26 +27,18 @@ using boost::system::error_code;
 constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
 constexpr std::chrono::seconds connect_patience{10};
 
-struct Address {
-  std::string host;
-  std::string port;
-  // As in a URL, with brackets around an IPv6 address.
-  std::string authority;
-};
+std::string setting_of(const char* variable) {
+  const char* const value = std::getenv(variable);
+  return std::string(net::without_blanks(value != nullptr ? value : ""));
+}
 
-Address server_address() {
-  const char* variable = std::getenv("STATESCOPE_URL");
-  std::string text = variable != nullptr ? variable : "";
-  std::erase_if(text, [](char c) { return c == ' ' || c == '\r' || c == '\n'; });
-  if (text.empty()) text = "127.0.0.1:7867";
-  if (text.find("://") == std::string::npos) text = "http://" + text;
-  const auto url = boost::urls::parse_uri(text);
-  if (!url || url->encoded_host().empty() ||
-      (url->scheme_id() != boost::urls::scheme::http && url->scheme_id() != boost::urls::scheme::ws)) {
-    throw Failure("STATESCOPE_URL is " + in_quotes(variable) + "; write it like http://127.0.0.1:7867");
+// A line of the request's header, or nothing.
+std::string authorization() {
+  const std::string token = server_token();
+  if (std::ranges::any_of(token, [](unsigned char byte) { return byte <= ' ' || byte > '~'; })) {
+    throw Failure("STATESCOPE_TOKEN has a blank or a special character; set it to the token alone");
   }
-  const std::string port = url->port().empty() ? "7867" : std::string(url->port());
-  return {url->host_address(), port, std::string(url->encoded_host()) + ':' + port};
+  return token.empty() ? "" : "Authorization: Bearer " + token + "\r\n";
 }
 
 // One request and its response.
@@ -59,21 +50,31 @@ class Exchange {
     error_code error;
     const auto endpoints = tcp::resolver(io_).resolve(address_.host, address_.port, error);
     if (!error) {
-      error = finish(connect_patience, [&](auto done) { asio::async_connect(socket_, endpoints, done); });
+      error =
+          finish(connect_patience, [&](auto done) { asio::async_connect(socket_.tcp(), endpoints, done); });
     }
     if (error) {
       throw NoServer("no server at " + server_url() + " (" + error.message() +
                      "); start one with `statescope serve`, or set STATESCOPE_URL");
     }
-    socket_.set_option(tcp::no_delay(true));
+    socket_.tcp().set_option(tcp::no_delay(true));
+    if (!address_.secure) return;
+    // A command may make many exchanges, and the system's authorities take long to load.
+    static const std::unique_ptr<net::Tls> tls = net::client_tls(address_);
+    error = finish(connect_patience, [&](auto done) { socket_.secure(*tls, done); });
+    if (!error) return;
+    const std::string fault = socket_.cipher()->fault(error);
+    throw Failure("cannot use the server at " + server_url() + ": " +
+                  (fault.empty() ? error.message() : fault));
   }
 
   // A server that refuses a request may stop reading it. Its response then says why.
   void send() {
     const auto size =
         request_.file.empty() ? request_.body.size() : std::filesystem::file_size(request_.file);
-    bool open = write("POST /api/v1/" + request_.path + " HTTP/1.1\r\nHost: " + address_.authority +
-                      "\r\nConnection: close\r\nContent-Type: " + std::string(request_.content_type) +
+    bool open = write("POST " + address_.prefix + "/api/v1/" + request_.path +
+                      " HTTP/1.1\r\nHost: " + address_.authority() + "\r\n" + authorization() +
+                      "Connection: close\r\nContent-Type: " + std::string(request_.content_type) +
                       "\r\nContent-Length: " + std::to_string(size) + "\r\n\r\n" + request_.body);
     if (request_.file.empty()) return;
     std::ifstream file(request_.file, std::ios::binary);
@@ -147,14 +148,25 @@ class Exchange {
   }
 
   const HttpRequest& request_;
-  const Address address_ = server_address();
+  const net::Address address_ = server_address();
   asio::io_context io_{1};
-  tcp::socket socket_{io_};
+  net::Stream socket_{net::Tcp(io_)};
 };
 
 }  // namespace
 
-std::string server_url() { return "http://" + server_address().authority; }
+net::Address server_address() {
+  const std::string url = setting_of("STATESCOPE_URL");
+  auto address = net::parse_address(url.empty() ? "127.0.0.1" : url);
+  if (!address)
+    throw Failure("STATESCOPE_URL is " + in_quotes(url) + "; write it like http://127.0.0.1:7867");
+  address->ca_file = setting_of("STATESCOPE_CA");
+  return *address;
+}
+
+std::string server_token() { return setting_of("STATESCOPE_TOKEN"); }
+
+std::string server_url() { return server_address().url(); }
 
 HttpResponse post(const HttpRequest& request) {
   Exchange exchange(request);

@@ -1,4 +1,4 @@
-// A blocking HTTP client for the server at STATESCOPE_URL.
+// A blocking HTTP client for the server at STATESCOPE_URL, with STATESCOPE_TOKEN and STATESCOPE_CA.
 #pragma once
 
 #include <chrono>
@@ -7,6 +7,7 @@
 #include <string>
 #include <string_view>
 
+#include "net/address.hpp"
 #include "server/export/export.hpp"
 
 namespace statescope::cli {
@@ -30,7 +31,10 @@ struct HttpResponse {
   std::string body;
 };
 
-// Such as "http://127.0.0.1:7867". Throws Failure if STATESCOPE_URL is wrong.
+// Throws Failure if STATESCOPE_URL is wrong.
+[[nodiscard]] net::Address server_address();
+[[nodiscard]] std::string server_token();
+// Such as "http://127.0.0.1:7867".
 [[nodiscard]] std::string server_url();
 
 // Throws NoServer if nothing listens, and Failure if the exchange breaks off.

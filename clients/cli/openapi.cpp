@@ -3,6 +3,7 @@
 #include <map>
 #include <ranges>
 
+#include "server/access/roles.hpp"
 #include "server/api/methods.hpp"
 #include "server/export/json_object.hpp"
 
@@ -105,25 +106,54 @@ JsonObject operation(std::string_view name, std::string_view request_content,
       JsonObject().json("200", reply).json("default", R"({"$ref":"#/components/responses/Error"})").str());
 }
 
+JsonObject socket_operation(std::string_view name) {
+  return JsonObject()
+      .text("operationId", name)
+      .json("responses", R"({"101":{"description":"A WebSocket."}})");
+}
+
+JsonObject operation_of(const api::Route& route, Schemas& schemas) {
+  using Kind = api::Route::Kind;
+  switch (route.kind) {
+    case Kind::exports:
+      return operation(route.name, schemas.json_content(*pb::ExportRequest::descriptor()), R"({"*/*":{}})");
+    case Kind::upload:
+      return operation("upload", file_content, schemas.json_content(*pb::RecordingInfo::descriptor()));
+    case Kind::download:
+      return operation("download", "", file_content)
+          .json("parameters",
+                R"([{"name":"recording","in":"path","required":true,"schema":{"type":"string"}}])");
+    case Kind::login:
+      return operation(route.name, schemas.json_content(*pb::LoginRequest::descriptor()),
+                       schemas.json_content(*pb::Identity::descriptor()));
+    case Kind::logout:
+      return operation(route.name, "", Schemas::json_content(Schemas::object().str()));
+    case Kind::openapi:
+      return operation("openapi", "", Schemas::json_content(Schemas::object().str()));
+    case Kind::game:
+    case Kind::viewer:
+      break;
+  }
+  return socket_operation(route.name);
+}
+
 std::string paths(Schemas& schemas) {
   JsonObject paths;
-  const auto add = [&](const std::string& path, std::string_view verb, const JsonObject& operation) {
-    paths.json("/api/v1/" + path, JsonObject().json(verb, operation.str()).str());
+  const auto add = [&](std::string_view name, std::string_view verb, pb::Role role, JsonObject operation) {
+    if (role != pb::ROLE_UNSPECIFIED) {
+      operation.json("security", R"([{"token":[")" + access::role_name(role) + R"("]}])");
+    }
+    paths.json(std::string(api::api_prefix).append(name),
+               JsonObject().json(model::lower_case(verb), operation.str()).str());
   };
   for (const api::Method& method : api::methods()) {
-    add(method.name, "post",
+    add(method.name, "POST", method.role,
         operation(method.name, schemas.json_content(*method.request->message_type()),
                   schemas.json_content(*method.reply->message_type()))
             .json("parameters", R"([{"$ref":"#/components/parameters/since"}])"));
   }
-  add("export", "post",
-      operation("export", schemas.json_content(*pb::ExportRequest::descriptor()), R"({"*/*":{}})"));
-  add("file", "post",
-      operation("upload", file_content, schemas.json_content(*pb::RecordingInfo::descriptor())));
-  add("file/{recording}", "get",
-      operation("download", "", file_content)
-          .json("parameters",
-                R"([{"name":"recording","in":"path","required":true,"schema":{"type":"string"}}])"));
+  for (const api::Route& route : api::routes())
+    add(route.name, route.verb, route.role, operation_of(route, schemas));
   return paths.str();
 }
 
@@ -156,6 +186,7 @@ std::string openapi() {
   const JsonObject components = JsonObject()
                                     .json("parameters", JsonObject().json("since", since.str()).str())
                                     .json("responses", JsonObject().json("Error", failure.str()).str())
+                                    .json("securitySchemes", R"({"token":{"type":"http","scheme":"bearer"}})")
                                     .json("schemas", schemas.all());
   return JsonObject()
       .text("openapi", "3.1.0")

@@ -53,6 +53,12 @@ struct Options {
   std::string bind;
   std::string data_folder;
   ingest::Retention retention;
+  std::optional<std::string> public_url;
+  std::vector<std::string> game_origins;
+  std::optional<std::string> certificate_file;
+  std::optional<std::string> key_file;
+
+  std::string role;
 };
 
 }  // namespace statescope::cli

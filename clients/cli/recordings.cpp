@@ -1,6 +1,4 @@
 // ls, rm, bookmarks and note.
-#include <array>
-#include <ctime>
 #include <map>
 
 #include "clients/cli/commands.hpp"
@@ -40,14 +38,6 @@ std::string recording_json(const pb::RecordingInfo& info) {
       .text("build", info.build())
       .json("tags", tags.str())
       .str();
-}
-
-std::string local_time(double since_epoch) {
-  const auto time = static_cast<std::time_t>(since_epoch);
-  const std::tm* parts = std::localtime(&time);
-  std::array<char, 32> text{};
-  return {text.data(),
-          parts != nullptr ? std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", parts) : 0};
 }
 
 Cell status(const pb::RecordingInfo& info) {

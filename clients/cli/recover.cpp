@@ -1,6 +1,4 @@
 // recover: takes what crashed games left in their spools to a server, or to files.
-#include <cstdlib>
-
 #include "clients/cli/commands.hpp"
 #include "clients/cli/http.hpp"
 #include "clients/cli/terminal.hpp"
@@ -15,15 +13,11 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string from_environment(const char* name) {
-  const char* const value = std::getenv(name);
-  return value == nullptr ? "" : value;
-}
-
 // Each of these gives where the records now are, and throws Failure.
 
 std::string recover_to_folder(const trace::Remains& remains, const fs::path& folder) {
-  const pb::Hello hello = ingest::read_hello(remains.hello);
+  pb::Hello hello = ingest::read_hello(remains.hello);
+  hello.clear_key();
   const fs::path file = folder / (hello.recording() + ".statescope");
   if (fs::exists(file)) throw Failure(in_quotes(file.string()) + " exists; give -o another folder");
   fs::create_directories(folder);
@@ -41,17 +35,16 @@ std::string recover_to_own_file(const trace::Leftover& leftover) {
 
 // The token goes to the user's server only, whichever one the spool names.
 std::string recover_to_server(const trace::Leftover& leftover, const trace::Remains& remains) {
-  auto address = link::parse_address(server_url());
-  if (!address) throw Failure("STATESCOPE_URL is not a URL like http://127.0.0.1:7867");
+  const net::Address address = server_address();
   const Micros deadline = trace::steady_now() + std::chrono::minutes(5);
-  const std::string failure = link::upload(*address, from_environment("STATESCOPE_TOKEN"), remains,
-                                           [&] { return trace::steady_now() > deadline; });
+  const std::string failure =
+      link::upload(address, server_token(), remains, [&] { return trace::steady_now() > deadline; });
   if (!failure.empty()) {
     throw Failure("the server at " + server_url() + " did not take it (" + failure +
                   "); start one with `statescope serve`, or use -o FOLDER");
   }
   // Another server may have the start of this recording, and still lack its end.
-  if (leftover.destination == link::destination_of(*address) || remains.first == 0) leftover.file->remove();
+  if (leftover.destination == link::destination_of(address) || remains.first == 0) leftover.file->remove();
   return server_url();
 }
 

@@ -24,6 +24,13 @@ api::ServeOptions serve_options(const Options& options) {
 
 Exit serve(const Options& options) {
   api::ServeOptions serving = serve_options(options);
+  serving.public_url = options.public_url;
+  serving.game_origins = options.game_origins;
+  if (options.certificate_file || options.key_file) {
+    if (!options.certificate_file || !options.key_file)
+      throw Failure("TLS needs both --tls-cert and --tls-key");
+    serving.certificate = {*options.certificate_file, *options.key_file};
+  }
   serving.data =
       options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
   serving.spools = trace::spool_folder();

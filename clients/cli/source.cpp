@@ -30,6 +30,10 @@ pb::Reply reply_in(const HttpResponse& response) {
       understood = false;
     }
   }
+  if (!understood && response.status >= 400 && response.status != 404) {
+    throw Failure("what answers at " + server_url() + " says HTTP " + std::to_string(response.status) +
+                  "; check STATESCOPE_URL, and the settings of any proxy in between");
+  }
   if (!understood) {
     throw Failure("what answers at " + server_url() + " (HTTP " + std::to_string(response.status) +
                   ") is not this version of Statescope; check STATESCOPE_URL");

@@ -4,6 +4,7 @@
 #include <array>
 #include <bit>
 #include <charconv>
+#include <ctime>
 #include <utility>
 
 #include "clients/cli/terminal.hpp"
@@ -44,6 +45,14 @@ std::string short_seconds(double seconds) {
   std::array<char, 32> text{};
   return {text.data(),
           std::to_chars(text.data(), text.data() + text.size(), seconds, std::chars_format::fixed, 3).ptr};
+}
+
+std::string local_time(double since_epoch) {
+  const auto time = static_cast<std::time_t>(since_epoch);
+  const std::tm* parts = std::localtime(&time);
+  std::array<char, 32> text{};
+  return {text.data(),
+          parts != nullptr ? std::strftime(text.data(), text.size(), "%Y-%m-%d %H:%M", parts) : 0};
 }
 
 Table::Table(bool json, std::vector<Column> columns)

@@ -68,6 +68,9 @@ class Table {
 // Seconds, to the millisecond.
 [[nodiscard]] std::string short_seconds(double seconds);
 
+// The date and minute.
+[[nodiscard]] std::string local_time(double since_epoch);
+
 // What `spell` gives for each item, with commas between.
 template <class Items, class Spell>
 [[nodiscard]] std::string comma_list(const Items& items, Spell spell) {

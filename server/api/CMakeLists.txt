@@ -2,6 +2,8 @@
 statescope_library(statescope_methods SOURCES methods.cpp PUBLIC statescope_json)
 
 statescope_library(statescope_api
-  SOURCES guard.cpp http.cpp routes.cpp serve.cpp service.cpp threads.cpp viewer.cpp websocket.cpp
+  SOURCES answer.cpp blocking_socket.cpp greeting.cpp guard.cpp http.cpp login.cpp routes.cpp serve.cpp service.cpp
+          sharing.cpp sockets.cpp threads.cpp transfers.cpp viewer.cpp websocket.cpp
   PUBLIC statescope_methods
-  PRIVATE statescope_analysis statescope_control statescope_export statescope_process statescope_asio Boost::url spdlog::spdlog)
+  PRIVATE statescope_access statescope_analysis statescope_control statescope_export statescope_net statescope_process
+          statescope_asio Boost::url spdlog::spdlog)

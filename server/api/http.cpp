@@ -12,7 +12,6 @@
 #include <limits>
 
 #include "server/api/blocking_socket.hpp"
-#include "server/api/guard.hpp"
 #include "server/changes.hpp"
 
 namespace statescope::api {
@@ -22,31 +21,81 @@ namespace beast = boost::beast;
 namespace http = beast::http;
 
 constexpr const char* content_policy =
-    "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data: blob:; worker-src 'self' "
-    "blob:; "
-    "base-uri 'none'; frame-ancestors 'none'";
+    "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
+    "connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
+
+// By default nginx adds no header of its own, but it speaks HTTP/1.0 and says "close", which a client of that
+// version need not. Its usual setting for WebSockets says "upgrade" in every request.
+bool shows_proxy(const http::request_header<>& header) {
+  for (const char* name :
+       {"Forwarded", "Via", "X-Forwarded-For", "X-Forwarded-Host", "X-Forwarded-Proto", "X-Real-IP"}) {
+    if (header.count(name) != 0) return true;
+  }
+  const auto connection = header[http::field::connection];
+  return (header.version() == 10 && beast::iequals(connection, "close")) ||
+         (beast::iequals(connection, "upgrade") && header.count(http::field::upgrade) == 0);
+}
+
+// One client's connection, from request to request.
+struct Peer {
+  Peer(Socket stream, const std::string& address, const Site& site)
+      : address(address), site(site), socket(std::move(stream), site.closing) {
+    // Beast reads only as much at a time as the buffer already has room for.
+    buffer.reserve(std::size_t{64} * 1024);
+    wait_in_lobby();
+  }
+
+  void wait_in_lobby() {
+    place.reset();
+    place = site.lobby.enter(address, socket.closer());
+  }
+
+  const std::string& address;
+  const Site& site;
+  BlockingSocket socket;
+  beast::flat_buffer buffer;
+  Ticket place;
+  bool secure = false;
+};
 
 class HttpExchange : public Exchange {
  public:
-  HttpExchange(BlockingSocket& socket, beast::flat_buffer& buffer) : socket_(socket), buffer_(buffer) {
+  explicit HttpExchange(Peer& peer) : peer_(peer), socket_(peer.socket), buffer_(peer.buffer) {
     // Each route has its own limit. Other programs on localhost may have left many cookies.
     parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
     parser_.header_limit(64 * 1024);
   }
 
   void read_header() {
-    http::read_header(socket_, buffer_, parser_, failure_);
+    if (buffer_.size() == 0) buffer_.commit(socket_.read_some(buffer_.prepare(buffer_.capacity()), failure_));
     check_read();
+    socket_.deadline = Clock::now() + peer_.site.header_time;
+    http::read_header(socket_, buffer_, parser_, failure_);
+    socket_.deadline = Clock::time_point::max();
+    if (failure_ == http::error::header_limit) {
+      throw Error(pb::Error::CODE_TOO_LARGE, "a request's header is at most 64 KiB; send a smaller one");
+    }
+    check_read();
+
     const auto& header = parser_.get();
-    request_ = {std::string(header.method_string()), std::string(header.target()),
-                std::string(header[http::field::content_type])};
+    request_ = {.verb = std::string(header.method_string()),
+                .target = std::string(header.target()),
+                .content_type = std::string(header[http::field::content_type]),
+                .cookies = std::string(header[http::field::cookie]),
+                .address = peer_.address,
+                .secure = peer_.secure,
+                .websocket = beast::websocket::is_upgrade(header.base()),
+                .proxied = shows_proxy(header.base())};
     if (const auto length = parser_.content_length()) request_.length = *length;
-    std::optional<std::string_view> origin;
-    if (header.count(http::field::origin) != 0) origin = header[http::field::origin];
-    check_host_and_origin(header.count(http::field::host) == 1 ? header[http::field::host] : "", origin);
+    if (header.count(http::field::host) == 1) request_.host = header[http::field::host];
+    if (header.count(http::field::origin) != 0) request_.origin.emplace(header[http::field::origin]);
+    constexpr std::string_view bearer = "Bearer ";
+    const std::string_view authorization = header[http::field::authorization];
+    if (beast::iequals(authorization.substr(0, bearer.size()), bearer)) {
+      request_.token = authorization.substr(bearer.size());
+    }
   }
 
-  [[nodiscard]] bool wants_websocket() const { return beast::websocket::is_upgrade(parser_.get().base()); }
   [[nodiscard]] Upgrade upgrade() const { return Upgrade(parser_.get().base()); }
   [[nodiscard]] bool keeps_alive() const {
     return parser_.is_done() && parser_.get().keep_alive() && parser_.get().version() == 11;
@@ -54,6 +103,8 @@ class HttpExchange : public Exchange {
 
   [[nodiscard]] const Request& request() const override { return request_; }
   [[nodiscard]] std::stop_token stop() override { return socket_.watch(); }
+  void settle() override { peer_.place.reset(); }
+  void cut() override { socket_.close(); }
   [[nodiscard]] bool begun() const override { return begun_; }
 
   std::size_t read(std::span<char> into) override {
@@ -81,6 +132,7 @@ class HttpExchange : public Exchange {
     header.set(http::field::cache_control, "no-store");
     header.set("Content-Security-Policy", content_policy);
     header.set("Cross-Origin-Resource-Policy", "same-origin");
+    header.set("Referrer-Policy", "same-origin");
     header.set("X-Content-Type-Options", "nosniff");
     for (const auto& [name, value] : response.headers) header.set(name, value);
     header.keep_alive(keeps_alive());
@@ -110,7 +162,8 @@ class HttpExchange : public Exchange {
         failure_.category() != make_error_code(http::error::end_of_stream).category()) {
       throw Cancelled();
     }
-    throw Error::invalid("not valid HTTP (" + failure_.message() + "); use an http:// or ws:// address");
+    throw Error::invalid("not valid HTTP (" + failure_.message() + ")" +
+                         (peer_.secure ? "" : "; use an http:// or ws:// address"));
   }
 
   void send_header(const http::response<http::empty_body>& header) {
@@ -125,6 +178,7 @@ class HttpExchange : public Exchange {
     if (failure_) throw Cancelled();
   }
 
+  Peer& peer_;
   BlockingSocket& socket_;
   beast::flat_buffer& buffer_;
   http::request_parser<http::buffer_body> parser_;
@@ -135,26 +189,19 @@ class HttpExchange : public Exchange {
   bool chunked_ = false;
 };
 
-// Closing with bytes unread resets the connection, and the client may then never see its answer.
-void linger(BlockingSocket& socket) {
-  socket.end_sending();
-  socket.patience = std::chrono::seconds(1);
-  std::string unread(std::size_t{64} * 1024, '\0');
-  beast::error_code failure;
-  for (const auto until = Clock::now() + std::chrono::seconds(2); !failure && Clock::now() < until;) {
-    socket.read_some(asio::buffer(unread), failure);
-  }
-}
-
 // False when the connection is of no more use.
-bool serve_request(BlockingSocket& socket, beast::flat_buffer& buffer, const Site& site) {
-  HttpExchange exchange(socket, buffer);
+bool serve_request(Peer& peer) {
+  const Site& site = peer.site;
+  HttpExchange exchange(peer);
   try {
     exchange.read_header();
-    if (exchange.wants_websocket()) {
-      const std::string& target = exchange.request().target;
-      MakeReceiver make_receiver = site.upgrade(target.substr(0, target.find('?')));
-      serve_websocket(socket.release(), exchange.upgrade(), std::move(make_receiver), site.closing);
+    if (site.tls != nullptr && !peer.secure)
+      throw Error::invalid("this server uses TLS; use an https:// URL");
+    site.check(exchange.request());
+    if (exchange.request().websocket) {
+      MakeReceiver make_receiver = site.upgrade(exchange.request());
+      exchange.settle();
+      serve_websocket(peer.socket.release(), exchange.upgrade(), std::move(make_receiver), site.closing);
       return false;
     }
     site.route(exchange);
@@ -163,21 +210,21 @@ bool serve_request(BlockingSocket& socket, beast::flat_buffer& buffer, const Sit
     throw;
   } catch (const std::exception& failure) {
     if (exchange.begun()) throw;
+    peer.wait_in_lobby();
     site.fail(exchange, failure);
   }
-  if (!exchange.keeps_alive()) linger(socket);
+  peer.wait_in_lobby();
+  if (!exchange.keeps_alive()) peer.socket.drain(std::chrono::seconds(2));
   return exchange.keeps_alive();
 }
 
 }  // namespace
 
-void serve_http(Socket socket, const Site& site) {
+void serve_http(Socket socket, const std::string& address, const Site& site) {
   try {
-    BlockingSocket blocking(std::move(socket), site.closing);
-    beast::flat_buffer buffer;
-    // Beast reads only as much at a time as the buffer already has room for.
-    buffer.reserve(std::size_t{64} * 1024);
-    while (serve_request(blocking, buffer, site)) {
+    Peer peer(std::move(socket), address, site);
+    if (site.tls != nullptr) peer.secure = peer.socket.secure_if_asked(*site.tls, site.header_time);
+    while (serve_request(peer)) {
     }
   } catch (const Cancelled&) {
     spdlog::debug("a client left");

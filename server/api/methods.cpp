@@ -1,9 +1,52 @@
 #include "server/api/methods.hpp"
 
 #include <algorithm>
+#include <array>
 #include <vector>
 
 namespace statescope::api {
+namespace {
+
+// A method that nobody has thought about is an admin's.
+pb::Role role_for(int method) {
+  using R = pb::Request;
+  constexpr std::array viewing{R::kRecordings, R::kRecording, R::kCharts,      R::kMachines,   R::kRecords,
+                               R::kInspect,    R::kWhy,       R::kLanes,       R::kPopulation, R::kStats,
+                               R::kBookmarks,  R::kWait,      R::kBreakpoints, R::kFindings,   R::kCoverage,
+                               R::kTotals,     R::kDiff,      R::kCheck,       R::kWhoami};
+  constexpr std::array controlling{R::kSend,   R::kForce, R::kSet,           R::kPause,
+                                   R::kResume, R::kStep,  R::kAddBreakpoint, R::kRemoveBreakpoint,
+                                   R::kNote,   R::kPin};
+  if (std::ranges::count(viewing, method) != 0) return pb::ROLE_VIEW;
+  return std::ranges::count(controlling, method) != 0 ? pb::ROLE_CONTROL : pb::ROLE_ADMIN;
+}
+
+}  // namespace
+
+std::span<const Route> routes() {
+  using Kind = Route::Kind;
+  static constexpr std::array table{
+      Route{Kind::game, "GET", "game", pb::ROLE_REPORT},
+      Route{Kind::viewer, "GET", "viewer", pb::ROLE_VIEW},
+      Route{Kind::exports, "POST", "export", pb::ROLE_VIEW},
+      Route{Kind::upload, "POST", "file", pb::ROLE_CONTROL},
+      Route{Kind::download, "GET", "file/{recording}", pb::ROLE_VIEW},
+      Route{Kind::login, "POST", "login"},
+      Route{Kind::logout, "POST", "logout"},
+      Route{Kind::openapi, "GET", "openapi.json"},
+  };
+  return table;
+}
+
+const Route* find_route(std::string_view path) {
+  if (!path.starts_with(api_prefix)) return nullptr;
+  path.remove_prefix(api_prefix.size());
+  for (const Route& route : routes()) {
+    const std::size_t brace = route.name.find('{');
+    if (path.substr(0, brace) == route.name.substr(0, brace)) return &route;
+  }
+  return nullptr;
+}
 
 std::span<const Method> methods() {
   static const std::vector<Method> table = [] {
@@ -11,8 +54,8 @@ std::span<const Method> methods() {
     const auto* choice = pb::Request::descriptor()->FindOneofByName("method");
     for (int i = 0; i < choice->field_count(); ++i) {
       const auto* field = choice->field(i);
-      rows.push_back(
-          {std::string(field->name()), field, pb::Reply::descriptor()->FindFieldByName(field->name())});
+      rows.push_back({std::string(field->name()), field,
+                      pb::Reply::descriptor()->FindFieldByName(field->name()), role_for(field->number())});
     }
     return rows;
   }();
@@ -42,6 +85,8 @@ int http_status(pb::Error::Code code) {
   switch (code) {
     case pb::Error::CODE_INVALID:
       return 400;
+    case pb::Error::CODE_UNAUTHORIZED:
+      return 401;
     case pb::Error::CODE_FORBIDDEN:
       return 403;
     case pb::Error::CODE_NOT_FOUND:

@@ -1,4 +1,4 @@
-// The table of methods, read from the Request and Reply messages.
+// The table of methods, read from the Request and Reply messages, and that of the other routes.
 #pragma once
 
 #include <span>
@@ -16,7 +16,29 @@ struct Method {
   // Its fields in Request and Reply. Their message_type() describes its own request and reply.
   const google::protobuf::FieldDescriptor* request = nullptr;
   const google::protobuf::FieldDescriptor* reply = nullptr;
+  pb::Role role = pb::ROLE_ADMIN;
 };
+
+inline constexpr const char* json_type = "application/json";
+inline constexpr std::string_view api_prefix = "/api/v1/";
+inline constexpr std::string_view game_path = "/api/v1/game";
+
+// A path of the API that is no method.
+struct Route {
+  enum class Kind { game, viewer, exports, upload, download, login, logout, openapi };
+
+  Kind kind{};
+  std::string_view verb;
+  // What follows the prefix. A last part in braces stands for any text.
+  std::string_view name;
+  // Unspecified if anyone may.
+  pb::Role role = pb::ROLE_UNSPECIFIED;
+};
+
+// The server answers these, its methods and the dashboard's files, and nothing else.
+[[nodiscard]] std::span<const Route> routes();
+// Null if there is none.
+[[nodiscard]] const Route* find_route(std::string_view path);
 
 [[nodiscard]] std::span<const Method> methods();
 // Null if there is none.

@@ -4,23 +4,18 @@
 #include <array>
 #include <boost/url/parse.hpp>
 #include <charconv>
-#include <fstream>
 
 #include "model/names.hpp"
+#include "server/api/answer.hpp"
+#include "server/api/login.hpp"
 #include "server/api/methods.hpp"
 #include "server/api/service.hpp"
-#include "server/export/export.hpp"
-#include "server/store/recording.hpp"
+#include "server/api/transfers.hpp"
 
 namespace statescope::api {
 namespace {
 
-namespace fs = std::filesystem;
-
-constexpr std::string_view api_prefix = "/api/v1/";
-constexpr const char* json_type = "application/json";
 constexpr const char* protobuf_type = "application/x-protobuf";
-constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
 
 std::string read_body(Exchange& exchange) {
   std::string body;
@@ -32,6 +27,13 @@ std::string read_body(Exchange& exchange) {
     body.append(piece.data(), size);
   }
   throw Error(pb::Error::CODE_TOO_LARGE, "a request is at most 512 KiB; send a smaller one");
+}
+
+template <class Message>
+Message read_json(Exchange& exchange) {
+  Message message;
+  from_json(read_body(exchange), message);
+  return message;
 }
 
 void expect_verb(const Exchange& exchange, const std::string& verb) {
@@ -49,8 +51,9 @@ std::uint64_t version_in(const std::string& text) {
   return version;
 }
 
-void call_method(control::Hub& hub, const Method& method, const boost::urls::url_view& url,
+void call_method(Commons& commons, const Method& method, const boost::urls::url_view& url,
                  Exchange& exchange) {
+  Answerer answerer(commons, Caller(commons.gate, shown_by(exchange.request()), method.role));
   const bool binary = exchange.request().content_type == protobuf_type;
   const std::string body = read_body(exchange);
   pb::Request request;
@@ -63,76 +66,56 @@ void call_method(control::Hub& hub, const Method& method, const boost::urls::url
     request.set_since(version_in((*since).value));
   }
 
-  const std::stop_token stop = exchange.stop();
-  const pb::Reply reply = call(hub, request, stop);
-  if (stop.stop_requested()) throw Cancelled();
-  const Exchange::Response response{reply.has_error() ? http_status(reply.error().code()) : 200,
-                                    binary ? protobuf_type : json_type,
-                                    {{"Statescope-Version", std::to_string(reply.version())}}};
-  if (binary) return exchange.respond(response, reply.SerializeAsString());
-  const auto& answer =
-      reply.has_error() ? reply : pb::Reply::GetReflection()->GetMessage(reply, method.reply);
-  exchange.respond(response, to_json(answer) + '\n');
+  const Caller& caller = answerer.caller();
+  const Ticket ticket = commons.calls.take(caller.client, "calls");
+  exchange.settle();
+  std::stop_source stop;
+  const auto end_call = [&] { stop.request_stop(); };
+  const std::stop_token gone = exchange.stop();
+  const std::stop_callback on_gone(gone, end_call);
+  const std::stop_callback on_revoked(caller.pass.revoked, end_call);
+  const Answer answer = answerer.answer(
+      request, binary ? Answerer::Spelling::binary : Answerer::Spelling::json_result, stop.get_token());
+  if (gone.stop_requested()) throw Cancelled();
+  // An admin who revokes their own token still hears that it worked.
+  if (!request.has_revoke_token()) caller.pass.expect(method.role);
+  exchange.respond({answer.status,
+                    binary ? protobuf_type : json_type,
+                    {{"Statescope-Version", std::to_string(answer.version)}}},
+                   answer.bytes);
 }
 
-// A recording's id is safe in a header, which a game's name is not.
-Exchange::Response attachment(std::string_view content_type, const std::string& id,
-                              std::string_view extension) {
-  return {
-      .content_type = std::string(content_type),
-      .headers = {{"Content-Disposition", "attachment; filename=\"" + id + std::string(extension) + "\""}}};
+void transfer(Commons& commons, const Route& route, std::string_view path, Exchange& exchange) {
+  const Caller caller(commons.gate, shown_by(exchange.request()), route.role);
+  const Ticket ticket = commons.transfers.take(caller.client, "exports, downloads and uploads");
+  exchange.settle();
+  const std::stop_callback on_revoked(caller.pass.revoked, [&] { exchange.cut(); });
+  if (route.kind == Route::Kind::exports)
+    return export_records(commons.hub, read_json<pb::ExportRequest>(exchange), exchange);
+  if (route.kind == Route::Kind::upload)
+    return upload(commons.hub, commons.options.limits.upload_bytes, exchange);
+  download(commons.hub, path.substr(api_prefix.size() + route.name.find('{')), exchange);
 }
 
-void export_records(control::Hub& hub, Exchange& exchange) {
-  pb::ExportRequest request;
-  from_json(read_body(exchange), request);
-  const exports::Format& format = exports::format(request.format());
-  store::View view = hub.library.find(request.recording())->view();
-  const Exchange::Response response = attachment(format.content_type, view.info().id(), format.extension);
-  const auto sink = [&](std::string_view bytes, double done) {
-    if (!exchange.begun()) exchange.begin(response, std::nullopt);
-    exchange.write(bytes, static_cast<int>(done * 100));
-  };
-  exports::write(view, request, sink, exchange.stop());
-  if (!exchange.begun()) exchange.respond(response, {});
-}
-
-void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
-  const auto recording = hub.library.find(id);
-  const pb::RecordingInfo info = recording->info();
-  const std::stop_token stop = exchange.stop();
-  hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
-                   [&] { return recording->committed() >= info.position(); });
-  hub.library.disk().expect_room_for_copy(info.bytes());
-  const ingest::Draft copy(hub.library.draft_folder());
-  recording->copy_to(copy.path(), stop);
-
-  std::ifstream file(copy.path(), std::ios::binary);
-  file.exceptions(std::ios::failbit | std::ios::badbit);
-  std::uint64_t left = fs::file_size(copy.path());
-  exchange.begin(attachment("application/octet-stream", info.id(), ".statescope"), left);
-  for (std::string piece; left != 0; left -= piece.size()) {
-    piece.resize(std::min<std::uint64_t>(left, piece_bytes));
-    file.read(piece.data(), std::ssize(piece));
-    exchange.write(piece, std::nullopt);
+void follow_route(Commons& commons, const Route& route, std::string_view path, Exchange& exchange) {
+  expect_verb(exchange, std::string(route.verb));
+  switch (route.kind) {
+    case Route::Kind::game:
+    case Route::Kind::viewer:
+      throw Error::invalid(
+          "this path takes a WebSocket; a proxy must pass the headers Upgrade and Connection on");
+    case Route::Kind::exports:
+    case Route::Kind::upload:
+    case Route::Kind::download:
+      return transfer(commons, route, path, exchange);
+    case Route::Kind::login:
+      return log_in(commons.gate, read_json<pb::LoginRequest>(exchange), exchange);
+    case Route::Kind::logout:
+      static_cast<void>(read_body(exchange));
+      return log_out(commons.gate, exchange);
+    case Route::Kind::openapi:
+      return exchange.respond({.content_type = json_type}, commons.options.openapi);
   }
-}
-
-void upload(control::Hub& hub, Exchange& exchange) {
-  const ingest::Draft draft(hub.library.draft_folder());
-  ingest::Disk& disk = hub.library.disk();
-  disk.expect_room_to_keep(exchange.request().length.value_or(0));
-  std::ofstream file(draft.path(), std::ios::binary);
-  std::string piece(piece_bytes, '\0');
-  while (const std::size_t size = exchange.read(piece)) {
-    disk.expect_room_to_keep(size);
-    file.write(piece.data(), static_cast<std::streamsize>(size));
-  }
-  file.close();
-  if (!file)
-    throw Error(pb::Error::CODE_INTERNAL,
-                "cannot save the upload; check the disk's free space and permissions");
-  exchange.respond({.content_type = json_type}, to_json(hub.library.adopt(draft)) + '\n');
 }
 
 void send_asset(std::span<const Asset> assets, std::string_view path, Exchange& exchange) {
@@ -159,38 +142,33 @@ void send_asset(std::span<const Asset> assets, std::string_view path, Exchange& 
 [[noreturn]] void no_such_method(std::string_view name) {
   model::Nearest nearest(model::repaired(name, 80));
   for (const Method& method : methods()) nearest.consider(method.name);
-  nearest.consider("export");
+  for (const Route& route : routes()) nearest.consider(route.name);
   throw Error::not_found("no method \"" + model::repaired(name, 80) + "\"" + nearest.hint());
 }
 
 }  // namespace
 
-void route(control::Hub& hub, const ServeOptions& options, Exchange& exchange) {
+void route(Commons& commons, Exchange& exchange) {
   const auto url = boost::urls::parse_origin_form(exchange.request().target);
   if (!url) throw Error::invalid("the path is not a valid URL; percent-encode it");
   const std::string path = url->path();
-  if (!path.starts_with(api_prefix)) return send_asset(options.dashboard, path, exchange);
-  if (path == game_path || path == viewer_path) throw Error::invalid("this path takes a WebSocket");
+  // They hold nothing of the server's own, and the login view is among them.
+  if (!path.starts_with(api_prefix)) return send_asset(commons.options.dashboard, path, exchange);
+  if (const Route* route = find_route(path)) return follow_route(commons, *route, path, exchange);
 
   const std::string_view name = std::string_view(path).substr(api_prefix.size());
-  if (name == "openapi.json" && !options.openapi.empty()) {
-    expect_verb(exchange, "GET");
-    return exchange.respond({.content_type = json_type}, options.openapi);
-  }
-  if (constexpr std::string_view file = "file/"; name.starts_with(file)) {
-    expect_verb(exchange, "GET");
-    return download(hub, name.substr(file.size()), exchange);
-  }
   const Method* method = find_method(name);
-  if (method == nullptr && name != "export" && name != "file") no_such_method(name);
+  if (method == nullptr) no_such_method(name);
   expect_verb(exchange, "POST");
-  if (method != nullptr) return call_method(hub, *method, *url, exchange);
-  return name == "export" ? export_records(hub, exchange) : upload(hub, exchange);
+  call_method(commons, *method, *url, exchange);
 }
 
 void respond_with_error(Exchange& exchange, const std::exception& failure) {
   const pb::Reply reply = error_reply(failure);
-  exchange.respond({http_status(reply.error().code()), json_type}, to_json(reply) + '\n');
+  Exchange::Response response{http_status(reply.error().code()), json_type};
+  if (reply.error().code() == pb::Error::CODE_UNAUTHORIZED)
+    response.headers = {{"WWW-Authenticate", "Bearer"}};
+  exchange.respond(response, to_json(reply) + '\n');
 }
 
 }  // namespace statescope::api

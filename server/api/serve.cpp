@@ -4,18 +4,20 @@
 #include <spdlog/spdlog.h>
 
 #include <boost/asio/executor_work_guard.hpp>
+#include <boost/asio/ip/host_name.hpp>
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
 #include <cstdlib>
 #include <iostream>
 
+#include "net/tls.hpp"
+#include "server/api/greeting.hpp"
 #include "server/api/network.hpp"
 #include "server/api/routes.hpp"
 #include "server/api/service.hpp"
+#include "server/api/sockets.hpp"
 #include "server/api/threads.hpp"
-#include "server/api/viewer.hpp"
-#include "server/control/session.hpp"
 #include "server/ingest/keeper.hpp"
 #include "server/ingest/spool_watch.hpp"
 #include "server/platform/process.hpp"
@@ -27,18 +29,16 @@ using asio::ip::tcp;
 using Acceptor = asio::basic_socket_acceptor<tcp, asio::io_context::executor_type>;
 using Failure = boost::system::error_code;
 
-constexpr std::size_t max_http_connections = 512;
-constexpr std::size_t max_viewer_calls = 512;
-constexpr std::size_t max_games = 512;
+// The limits on clients bound the threads. This is for those that are on their way in or out.
+constexpr std::size_t spare_threads = 1024;
 
 Acceptor listen(asio::io_context& io, const ServeOptions& options) {
   Failure failure;
   const auto address =
       asio::ip::make_address(options.bind == "localhost" ? "127.0.0.1" : options.bind, failure);
-  if (failure || !address.is_loopback()) {
-    throw Error::invalid(
-        "cannot bind to " + options.bind +
-        ": the server listens on loopback only; use 127.0.0.1, and an SSH tunnel from other machines");
+  if (failure) {
+    throw Error::invalid("cannot bind to \"" + options.bind +
+                         "\"; give an IP address of this machine, or 0.0.0.0 for all of them");
   }
   try {
     return {io.get_executor(), tcp::endpoint(address, options.port)};
@@ -57,6 +57,8 @@ Acceptor listen(asio::io_context& io, const ServeOptions& options) {
 struct Server::Parts {
   explicit Parts(ServeOptions given)
       : options(std::move(given)),
+        tls(options.certificate ? net::server_tls(options.certificate->file, options.certificate->key_file)
+                                : nullptr),
         acceptor(listen(io, options)),
         endpoint(acceptor.local_endpoint()),
         hub(options.data, options.files, options.grace, options.retention.keep_free) {
@@ -71,13 +73,12 @@ struct Server::Parts {
     });
     closing.request_stop();
     connections.finish();
-    calls.finish();
-    games.finish();
+    workers.finish();
     work.reset();
   }
 
   void accept() {
-    acceptor.async_accept([this](Failure failure, Socket socket) {
+    acceptor.async_accept([this](Failure failure, net::Tcp socket) {
       if (!acceptor.is_open()) return;
       if (failure) {
         // Such as no file descriptor left, which would be the same at once.
@@ -85,28 +86,25 @@ struct Server::Parts {
         return retry.async_wait([this](Failure) { accept(); });
       }
       socket.set_option(tcp::no_delay(true), failure);
+      // Or a peer whose cable was cut would keep its share for ever.
+      socket.set_option(asio::socket_base::keep_alive(true), failure);
+      const std::string address = socket.remote_endpoint(failure).address().to_string();
       auto shared = std::make_shared<Socket>(std::move(socket));
-      if (!connections.start([this, shared] { serve_http(std::move(*shared), site); })) {
-        spdlog::warn("turned a connection away: {} are open", max_http_connections);
+      if (!connections.start([this, shared, address] { serve_http(std::move(*shared), address, site); })) {
+        spdlog::warn("turned a connection away: no more threads can start");
       }
       accept();
     });
   }
 
-  MakeReceiver receiver_for(std::string_view path) {
-    if (path == viewer_path) {
-      return [this](const auto& channel) { return std::make_shared<Viewer>(hub, calls, channel); };
-    }
-    if (path != game_path) throw Error::not_found("WebSockets are at /api/v1/game and /api/v1/viewer");
-    return [this](const auto& channel) {
-      auto session = std::make_shared<control::Session>(hub, channel);
-      if (!games.start([session] { session->run(); }))
-        throw Error(pb::Error::CODE_BUSY, "too many games are connected");
-      return session;
-    };
+  [[nodiscard]] std::string url_at(const std::string& host) const {
+    return net::Address{.host = host, .port = std::to_string(endpoint.port()), .secure = tls != nullptr}
+        .url();
   }
 
   ServeOptions options;
+  Guard guard{options};
+  std::unique_ptr<net::Tls> tls;
   asio::io_context io{1};
   asio::executor_work_guard<asio::io_context::executor_type> work{io.get_executor()};
   Acceptor acceptor;
@@ -117,11 +115,24 @@ struct Server::Parts {
   ingest::Keeper keeper{hub.library, options.retention,
                         [this](const std::string& id) { remove_recording(hub, id); }};
   std::stop_source closing;
-  Site site{[this](Exchange& exchange) { route(hub, options, exchange); }, respond_with_error,
-            [this](std::string_view path) { return receiver_for(path); }, closing.get_token()};
-  Threads connections{max_http_connections};
-  Threads calls{max_viewer_calls};
-  Threads games{max_games};
+  access::Gate gate{options.data.empty() ? nullptr : access::file_store(options.data),
+                    !endpoint.address().is_loopback() || options.public_url.has_value()};
+  std::vector<pb::Token> first_tokens = gate.make_first_tokens();
+  Commons commons{options, guard, hub, gate};
+  Site site{
+      .check = [this](const Exchange::Request& request) { guard.check(request, gate.is_open()); },
+      .route = [this](Exchange& exchange) { route(commons, exchange); },
+      .fail = respond_with_error,
+      .upgrade = [this](const Exchange::Request& request) { return receiver_for(commons, workers, request); },
+      .lobby = commons.lobby,
+      .header_time = options.limits.header_time,
+      .tls = tls.get(),
+      .closing = closing.get_token()};
+  Threads connections{options.limits.waiting + options.limits.calls.total + options.limits.transfers.total +
+                      spare_threads};
+  // For games, and the calls of viewers.
+  Threads workers{options.limits.waiting + options.limits.calls.total + options.limits.games.total +
+                  spare_threads};
   // Last, so that it ends before all that it uses.
   std::jthread network;
 };
@@ -133,8 +144,20 @@ std::uint16_t Server::port() const { return parts_->endpoint.port(); }
 
 std::string Server::url() const {
   const auto address = parts_->endpoint.address();
-  const std::string host = address.is_v6() ? "[" + address.to_string() + "]" : address.to_string();
-  return "http://" + host + ":" + std::to_string(port());
+  if (!address.is_unspecified()) return parts_->url_at(address.to_string());
+  return parts_->url_at(address.is_v6() ? "::1" : "127.0.0.1");
+}
+
+std::string Server::greeting() const {
+  const auto address = parts_->endpoint.address();
+  std::string shared_url = parts_->guard.public_url();
+  if (shared_url.empty())
+    shared_url = address.is_unspecified() ? parts_->url_at(asio::ip::host_name()) : url();
+  return api::greeting({.url = url(),
+                        .shared_url = shared_url,
+                        .open = parts_->gate.is_open(),
+                        .unencrypted = !address.is_loopback() && !parts_->tls,
+                        .new_tokens = parts_->first_tokens});
 }
 
 bool Server::has_live_game() const {
@@ -156,7 +179,7 @@ void serve(const ServeOptions& options) {
   asio::signal_set signals(io, SIGINT, SIGTERM);
   const Server server(options);
   if (!options.data.empty()) spdlog::info("recordings are kept in {}", options.data.string());
-  std::cout << "Statescope is at " << server.url() << '\n' << std::flush;
+  std::cout << server.greeting() << std::flush;
   signals.async_wait([](Failure, int) { spdlog::info("stopping"); });
   io.run();
 }

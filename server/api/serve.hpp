@@ -5,19 +5,27 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "server/api/assets.hpp"
+#include "server/api/limits.hpp"
 #include "server/ingest/retention.hpp"
 
 namespace statescope::api {
 
+// Paths of PEM files.
+struct Certificate {
+  std::string file;
+  std::string key_file;
+};
+
 struct ServeOptions {
   // 0 takes any free port.
   std::uint16_t port = 7867;
-  // A loopback address, or "localhost".
+  // An IP address, or "localhost". Beyond loopback, the server needs tokens.
   std::string bind = "127.0.0.1";
   // Made if it is missing. With none, the server shows `files` and records nothing.
   std::filesystem::path data;
@@ -26,11 +34,18 @@ struct ServeOptions {
   // Where to collect the spools of dead games, if anywhere.
   std::filesystem::path spools;
   std::span<const Asset> dashboard;
-  // Served at /api/v1/openapi.json, unless it is empty.
-  std::string openapi;
+  // Served at /api/v1/openapi.json.
+  std::string openapi = "{}";
   // How long a game that left without a Goodbye may take to return before its recording ends as "abrupt".
   std::chrono::milliseconds grace{10'000};
   ingest::Retention retention;
+  // Where a reverse proxy serves it. With one, the server needs tokens.
+  std::optional<std::string> public_url;
+  // Of web games, which may report.
+  std::vector<std::string> game_origins;
+  // With one, the server speaks only TLS.
+  std::optional<Certificate> certificate;
+  Limits limits;
 };
 
 // Listens from construction, on threads of its own. Destroying it commits and closes every recording.
@@ -41,8 +56,10 @@ class Server {
   ~Server();
 
   [[nodiscard]] std::uint16_t port() const;
-  // Such as "http://127.0.0.1:7867".
+  // For its own machine, such as "http://127.0.0.1:7867".
   [[nodiscard]] std::string url() const;
+  // What its operator must know: "Statescope is at URL", where others reach it, and any tokens that it made.
+  [[nodiscard]] std::string greeting() const;
   [[nodiscard]] bool has_live_game() const;
   // Does now what it does every second.
   void collect_spools() const;
@@ -55,8 +72,8 @@ class Server {
 // Without this, a Server logs to the standard output.
 void log_to_stderr(bool only_warnings);
 
-// Runs a Server until SIGINT or SIGTERM. It logs to stderr, and prints one line on stdout once it listens:
-// "Statescope is at URL".
+// Runs a Server until SIGINT or SIGTERM. It logs to stderr, and prints its greeting on stdout once it
+// listens.
 void serve(const ServeOptions& options);
 
 // The platform's folder for this user's recordings.

@@ -37,8 +37,9 @@ void expect_value(const model::Catalog& catalog, const pb::Breakpoint::Condition
 
 class Call {
  public:
-  Call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop)
-      : hub_(hub), request_(request), stop_(stop) {}
+  Call(Commons& commons, const Caller& caller, const pb::Request& request, Ticket& turn,
+       const std::stop_token& stop)
+      : commons_(commons), hub_(commons.hub), caller_(caller), request_(request), turn_(turn), stop_(stop) {}
 
   pb::Reply run() {
     switch (request_.method_case()) {
@@ -95,6 +96,18 @@ class Call {
         *reply_.mutable_remove_breakpoint() = hub_.breakpoints.remove(
             game_of(request_.remove_breakpoint()), request_.remove_breakpoint().breakpoint().id());
         break;
+      case pb::Request::kWhoami:
+        *reply_.mutable_whoami() = caller_.pass.identity();
+        break;
+      case pb::Request::kTokens:
+        *reply_.mutable_tokens() = commons_.gate.list();
+        break;
+      case pb::Request::kAddToken:
+        *reply_.mutable_add_token() = commons_.gate.add(request_.add_token(), caller_.pass);
+        break;
+      case pb::Request::kRevokeToken:
+        *reply_.mutable_revoke_token() = commons_.gate.revoke(request_.revoke_token().name(), caller_.pass);
+        break;
       default:
         analysis::is_analysis(request_) ? analyse() : ask_recording();
     }
@@ -120,6 +133,10 @@ class Call {
     return whole ? std::string_view(id) : Changes::anything;
   }
 
+  void wait_for_turn() {
+    turn_ = commons_.queries.wait(method_of(request_)->name + ' ' + caller_.client, stop_);
+  }
+
   void analyse() {
     ingest::Library& library = hub_.library;
     if (const std::string id = recording_of(request_); analysis::is_about_one(request_)) {
@@ -127,6 +144,7 @@ class Call {
     } else {
       follow([&] { return library.version(); }, Changes::totals);
     }
+    wait_for_turn();
     const std::uint64_t version = reply_.version();
     const analysis::Shelf shelf{
         .list = [&] { return library.list(); },
@@ -145,6 +163,7 @@ class Call {
           return recording->version();
         },
         topic_of(id));
+    wait_for_turn();
     store::View view = recording->view();
     reply_ = query::answer(view, request_, stop_);
     reply_.set_version(view.version());
@@ -208,18 +227,33 @@ class Call {
     *reply_.mutable_add_breakpoint() = hub_.breakpoints.add(game, request.breakpoint());
   }
 
+  Commons& commons_;
   control::Hub& hub_;
+  const Caller& caller_;
   const pb::Request& request_;
+  Ticket& turn_;
   const std::stop_token& stop_;
   pb::Reply reply_;
 };
 
+// Whatever the client says, the sender is its token.
+void sign(pb::Request& request, const Method& method, const std::string& name) {
+  auto& body = *pb::Request::GetReflection()->MutableMessage(&request, method.request);
+  const auto* by = body.GetDescriptor()->FindFieldByName("by");
+  if (by != nullptr && !name.empty()) body.GetReflection()->SetString(&body, by, name);
+}
+
 }  // namespace
 
-pb::Reply call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop) {
+pb::Reply call(Commons& commons, const Caller& caller, pb::Request request, Ticket& turn,
+               const std::stop_token& stop) {
   pb::Reply reply;
   try {
-    reply = Call(hub, request, stop).run();
+    if (const Method* method = method_of(request)) {
+      caller.pass.expect(method->role);
+      sign(request, *method, caller.pass.name);
+    }
+    reply = Call(commons, caller, request, turn, stop).run();
   } catch (const std::exception& failure) {
     reply = error_reply(failure);
   }

@@ -4,12 +4,14 @@
 #include <exception>
 #include <stop_token>
 
-#include "server/control/hub.hpp"
+#include "server/api/commons.hpp"
 
 namespace statescope::api {
 
-// May wait for long. A failure is a reply with `error`. After a stop, the reply means nothing.
-[[nodiscard]] pb::Reply call(control::Hub& hub, const pb::Request& request, const std::stop_token& stop);
+// May wait for long. A failure is a reply with `error`. After a stop, the reply means nothing. A query leaves
+// its `turn` with the caller, who has yet to encode the reply.
+[[nodiscard]] pb::Reply call(Commons& commons, const Caller& caller, pb::Request request, Ticket& turn,
+                             const std::stop_token& stop);
 
 [[nodiscard]] pb::Reply error_reply(const std::exception& failure);
 

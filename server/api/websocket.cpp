@@ -1,5 +1,6 @@
 // WebSocket connections, of games and viewers alike.
 #include <boost/asio/post.hpp>
+#include <boost/asio/steady_timer.hpp>
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 #include <deque>
@@ -16,10 +17,13 @@ namespace websocket = beast::websocket;
 
 constexpr std::size_t max_unsent_bytes = std::size_t{64} << 20U;
 constexpr std::size_t max_reason_bytes = 123;
+// For the opening handshake, and for the last messages and the closing one.
+constexpr std::chrono::seconds handshake_limit{10};
 
 class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket> {
  public:
-  explicit WebSocket(Socket socket) : executor_(socket.get_executor()), stream_(std::move(socket)) {}
+  explicit WebSocket(Socket socket)
+      : executor_(socket.get_executor()), stream_(std::move(socket)), farewell_(executor_) {}
 
   void start(const Upgrade& request, MakeReceiver make_receiver, const std::stop_token& closing) {
     on_closing_.emplace(closing, [weak = weak_from_this(), executor = executor_] {
@@ -29,7 +33,7 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
     });
     // A game that is halted in a native debugger may be silent for hours, so there is no idle timeout.
     stream_.set_option(
-        websocket::stream_base::timeout{std::chrono::seconds(10), websocket::stream_base::none(), false});
+        websocket::stream_base::timeout{handshake_limit, websocket::stream_base::none(), false});
     stream_.auto_fragment(false);
     // Beast's own limit closes with no reason.
     stream_.read_message_max(0);
@@ -128,25 +132,29 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
     if (reason_) return;
     reason_.emplace(code, model::repaired(fault, max_reason_bytes));
     part_with_receiver();
+    farewell_.expires_after(handshake_limit);
+    farewell_.async_wait([self = shared_from_this()](beast::error_code) { self->finish(); });
     write();
   }
 
   void finish() {
     finished_ = true;
-    beast::error_code ignored;
-    stream_.next_layer().close(ignored);
+    stream_.next_layer().close();
+    farewell_.cancel();
     // This stops the stream's timer, which would keep the network thread from ending.
     stream_.set_option(websocket::stream_base::timeout{websocket::stream_base::none(),
                                                        websocket::stream_base::none(), false});
     part_with_receiver();
+    receiver_.reset();
   }
 
   void part_with_receiver() {
-    if (const auto receiver = std::exchange(receiver_, nullptr)) receiver->left();
+    if (receiver_ && !std::exchange(parted_, true)) receiver_->left();
   }
 
   Socket::executor_type executor_;
   websocket::stream<Socket, false> stream_;
+  asio::steady_timer farewell_;
   std::shared_ptr<Receiver> receiver_;
   beast::flat_buffer message_;
   std::deque<Frame> unsent_;
@@ -154,6 +162,7 @@ class WebSocket : public Channel, public std::enable_shared_from_this<WebSocket>
   std::optional<websocket::close_reason> reason_;
   bool paused_ = false;
   bool writing_ = false;
+  bool parted_ = false;
   bool finished_ = false;
   std::optional<std::stop_callback<std::function<void()>>> on_closing_;
 };

@@ -117,7 +117,7 @@ void Session::converse() {
       Frame& frame = arrival->frame;
       const std::string message = frame.text ? as_binary(frame.bytes) : std::move(frame.bytes);
       if (!lease_) {
-        greet(message, *arrival);
+        if (!greet(message, *arrival)) return;
       } else if (!take(message, arrival->time)) {
         return;
       }
@@ -129,15 +129,23 @@ void Session::converse() {
   }
 }
 
-void Session::greet(std::string_view message, const Arrival& arrival) {
+bool Session::greet(std::string_view message, const Arrival& arrival) {
   pb::GameMessage first;
   if (!first.ParseFromArray(message.data(), static_cast<int>(message.size())) || !first.has_hello()) {
     throw Malformed("the first message must be a GameMessage with a Hello");
   }
   const pb::Hello& hello = first.hello();
+  std::string owner;
+  try {
+    if (admit_) owner = admit_(hello);
+  } catch (const Error& refusal) {
+    // It will ask again every second, which is nothing for the log.
+    link_.channel->close(refusal.what());
+    return false;
+  }
   link_.json = arrival.frame.text;
   link_.max_message = hello.max_message();
-  lease_ = hub_.library.lease(hello, [channel = link_.channel] { channel->cut(); });
+  lease_ = hub_.library.lease(hello, [channel = link_.channel] { channel->cut(); }, owner);
   link_.game = hello.game();
   recording_ = hello.recording();
   acknowledged_ = lease_->builder().writer().committed();
@@ -151,6 +159,7 @@ void Session::greet(std::string_view message, const Arrival& arrival) {
     link_.send(reply);
     hub_.games.connect(recording_, link_, first.clock(), arrival.time);
   });
+  return true;
 }
 
 bool Session::take(std::string_view bytes, Clock::time_point received) {

@@ -3,6 +3,7 @@
 
 #include <condition_variable>
 #include <deque>
+#include <functional>
 #include <memory>
 #include <mutex>
 
@@ -13,7 +14,11 @@ namespace statescope::control {
 // The network thread queues frames, and `run` takes them on a thread of its own, which does the disk work.
 class Session : public Receiver {
  public:
-  Session(Hub& hub, std::shared_ptr<Channel> channel) : hub_(hub), link_{.channel = std::move(channel)} {}
+  // Gives the owner of the recording, for Library::lease. Throws Error to turn the game away.
+  using Admit = std::function<std::string(const pb::Hello&)>;
+
+  Session(Hub& hub, std::shared_ptr<Channel> channel, Admit admit = {})
+      : hub_(hub), admit_(std::move(admit)), link_{.channel = std::move(channel)} {}
 
   bool receive(Frame frame) override;
   void left() override;
@@ -29,13 +34,15 @@ class Session : public Receiver {
 
   void converse();
   [[nodiscard]] std::optional<Arrival> next(Clock::time_point deadline);
-  void greet(std::string_view message, const Arrival& arrival);
+  // False if the game was turned away.
+  [[nodiscard]] bool greet(std::string_view message, const Arrival& arrival);
   // False after a Goodbye.
   [[nodiscard]] bool take(std::string_view message, Clock::time_point received);
   void commit();
   void acknowledge(model::Position position, bool ended);
 
   Hub& hub_;
+  Admit admit_;
   Link link_;
   std::string recording_;
   std::unique_ptr<ingest::Library::Lease> lease_;

@@ -157,7 +157,7 @@ TEST_F(ServerTest, EveryFailureHasOneShape) {
 TEST_F(ServerTest, StartingSaysWhatToDo) {
   const auto start = [](const api::ServeOptions& wrong) { return [=] { const api::Server second(wrong); }; };
   EXPECT_THAT(start({.port = port()}), ThrowsMessage<Error>(HasSubstr("is in use")));
-  EXPECT_THAT(start({.port = 0, .bind = "0.0.0.0"}), ThrowsMessage<Error>(HasSubstr("loopback only")));
+  EXPECT_THAT(start({.port = 0, .bind = "lan"}), ThrowsMessage<Error>(HasSubstr("IP address")));
   EXPECT_THAT(start(options), ThrowsMessage<Error>(HasSubstr("another server")));
 }
 

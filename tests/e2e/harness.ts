@@ -25,6 +25,9 @@ export function jsonLines(text: string): Json[] {
     .map((line) => JSON.parse(line));
 }
 
+export const bearer = (token?: string): Record<string, string> =>
+  token ? { Authorization: `Bearer ${token}` } : {};
+
 export class Sandbox {
   /** The working directory of every process, removed by `close`. */
   readonly dir = mkdtempSync(join(tmpdir(), "statescope-test-"));
@@ -35,6 +38,10 @@ export class Sandbox {
   /** Such as `http://127.0.0.1:41234`. It stays the same when the server restarts. */
   url = "";
   server!: Process;
+  /** More options for `statescope serve`. */
+  serveOptions: string[] = [];
+  /** What processes get besides STATESCOPE_URL. `api` and reporters use its STATESCOPE_TOKEN too. */
+  env: NodeJS.ProcessEnv = {};
   private readonly processes: Process[] = [];
 
   private constructor() {}
@@ -62,8 +69,15 @@ export class Sandbox {
 
   /** Starts the server, or after `server.stop()` starts it again with the same port and data. */
   async serve(): Promise<void> {
-    this.server = this.start("statescope", ["serve", "--port", this.port, "--data", this.data]);
-    [this.url] = await this.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
+    this.server = this.start("statescope", [
+      "serve",
+      "--port",
+      this.port,
+      "--data",
+      this.data,
+      ...this.serveOptions,
+    ]);
+    [this.url] = await this.server.printed(/https?:\/\/[\d.]+:\d+(?=\D)/);
   }
 
   /** Starts one of our programs, or any other by its absolute path, pointed at this server. */
@@ -76,8 +90,10 @@ export class Sandbox {
         STATESCOPE_URL: this.url,
         STATESCOPE_TOKEN: undefined,
         STATESCOPE_SPOOL: this.spools,
+        STATESCOPE_CA: undefined,
         XDG_CACHE_HOME: join(this.dir, "cache"),
         XDG_DATA_HOME: join(this.dir, "data"),
+        ...this.env,
         ...env,
       },
     });
@@ -102,10 +118,14 @@ export class Sandbox {
   }
 
   /** Calls a method of the HTTP API. */
-  async api(method: string, request: object = {}): Promise<{ status: number; body: Json }> {
+  async api(
+    method: string,
+    request: object = {},
+    token = this.env.STATESCOPE_TOKEN,
+  ): Promise<{ status: number; body: Json }> {
     const response = await fetch(`${this.url}/api/v1/${method}`, {
       method: "POST",
-      headers: { "Content-Type": "application/json" },
+      headers: { "Content-Type": "application/json", ...bearer(token) },
       body: JSON.stringify(request),
     });
     return { status: response.status, body: await response.json() };

@@ -4,7 +4,8 @@ import { readFileSync } from "node:fs";
 import { join } from "node:path";
 import { Ajv2020 } from "ajv/dist/2020";
 import { expect } from "vitest";
-import { type Json, repository } from "./harness";
+import { requireTokens } from "./access";
+import { bearer, type Json, repository } from "./harness";
 import { tellStory } from "./reporter";
 import { recorded, test } from "./with-sandbox";
 
@@ -28,6 +29,8 @@ test("the committed file is the one that the server serves", async ({ box }) => 
 
 test("every operation takes and gives what the file says", async ({ box }) => {
   const { description, check } = readDescription();
+  await requireTokens(box);
+  const headers = bearer(box.env.STATESCOPE_TOKEN);
   const past = await tellStory(box);
   await past.end();
   box.start("traffic_light");
@@ -37,6 +40,11 @@ test("every operation takes and gives what the file says", async ({ box }) => {
   const [light] = (await box.api("charts")).body.charts;
   const timer = light.edges.find((edge: Json) => edge.timer).timer;
   const requests: Record<string, object> = {
+    whoami: {},
+    add_token: { name: "qa", role: "ROLE_VIEW" },
+    tokens: {},
+    revoke_token: { name: "qa" },
+    login: { token: box.env.STATESCOPE_TOKEN },
     recordings: {},
     recording: story,
     charts: { ...story, at: { frame: 4 } },
@@ -84,17 +92,22 @@ test("every operation takes and gives what the file says", async ({ box }) => {
   check(operation("export").requestBody, exportRequest);
   const csv = await fetch(`${box.url}/api/v1/export`, {
     method: "POST",
+    headers,
     body: JSON.stringify(exportRequest),
   });
   expect(await csv.text()).toMatch(/^time,frame,machine/);
 
   expect(operation("file/{recording}").operationId).toBe("download");
-  const bytes = await (await fetch(`${box.url}/api/v1/file/${past.id}`)).arrayBuffer();
+  const bytes = await (await fetch(`${box.url}/api/v1/file/${past.id}`, { headers })).arrayBuffer();
   await call("remove", story);
-  const uploaded = await (await fetch(`${box.url}/api/v1/file`, { method: "POST", body: bytes })).json();
+  const uploaded = await (
+    await fetch(`${box.url}/api/v1/file`, { method: "POST", headers, body: bytes })
+  ).json();
   check(operation("file").responses["200"], uploaded);
   expect(uploaded.game).toBe("story");
 
+  // These take and give nothing that a schema describes.
+  for (const path of ["game", "viewer", "logout", "openapi.json"]) operation(path);
   expect([...called].sort()).toEqual(Object.keys(description.paths).sort());
 });
 

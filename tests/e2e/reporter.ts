@@ -31,11 +31,21 @@ export class Reporter {
 
   static async join(
     box: Sandbox,
-    hello: { game?: string; build?: string; tags?: object; recording?: string } = {},
+    hello: {
+      game?: string;
+      build?: string;
+      tags?: object;
+      recording?: string;
+      token?: string;
+      key?: string;
+    } = {},
   ): Promise<Reporter> {
     const reporter = await Reporter.open(box, hello.recording);
     const started = Date.now() * 1000;
-    reporter.send({ hello: { protocol: 1, recording: reporter.id, game: "story", started, ...hello } });
+    const token = box.env.STATESCOPE_TOKEN;
+    reporter.send({
+      hello: { protocol: 1, recording: reporter.id, game: "story", started, token, ...hello },
+    });
     const { welcome } = await reporter.receive((message) => message.welcome);
     reporter.position = Number(welcome.position ?? 0);
     return reporter;

@@ -30,8 +30,8 @@ describe("serve", () => {
     expectError(await box.cli("serve", "--port", "0", "--data", "plain/below"), /plain\/below.*--data/);
   });
 
-  test("binds to loopback only", async ({ box }) => {
-    expectError(await box.cli("serve", "--port", "0", "--data", "other", "--bind", "0.0.0.0"), /loopback/);
+  test("says what to do about an address that is none", async ({ box }) => {
+    expectError(await box.cli("serve", "--port", "0", "--data", "other", "--bind", "lan"), /IP address/);
   });
 
   test("records into the user's data folder by default", async ({ box }) => {

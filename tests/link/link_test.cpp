@@ -167,12 +167,14 @@ TEST_F(Link, TheServersReasonForClosingReachesTheGamesLog) {
 TEST(Address, IsReadAsPeopleTypeIt) {
   const auto read = [](const char* url) {
     const auto address = link::parse_address(url);
-    return address ? address->host + " " + address->port + " " + address->path : "refused";
+    return address ? address->host + " " + address->port + " " + address->url() : "refused";
   };
-  EXPECT_EQ(read(" HTTP://localhost:80/?machine=1\r\n"), "localhost 80 /api/v1/game");
-  EXPECT_EQ(read("localhost"), "localhost 7867 /api/v1/game");
-  EXPECT_EQ(read("ws://[::1]:9/scope/"), "::1 9 /scope/api/v1/game");
-  for (const char* wrong : {"", "ftp://localhost", "http://localhost:99999", "http://localhost:x"}) {
+  EXPECT_EQ(read(" HTTP://localhost:80/?machine=1\r\n"), "localhost 80 http://localhost");
+  EXPECT_EQ(read("localhost"), "localhost 7867 http://localhost:7867");
+  EXPECT_EQ(read("HTTPS://Scope.Example"), "scope.example 443 https://scope.example");
+  EXPECT_EQ(read("ws://[::1]:9/scope/"), "::1 9 http://[::1]:9/scope");
+  for (const char* wrong :
+       {"", "ftp://localhost", "http://localhost:99999", "http://localhost:x", "http://a@b", "a b"}) {
     EXPECT_EQ(read(wrong), "refused") << wrong;
   }
 }

@@ -1,4 +1,6 @@
 import { createRoot } from "react-dom/client";
+import { followIdentity } from "./access/identity";
+import { LoggedIn } from "./access/Login";
 import { connect } from "./api/connection";
 import { App } from "./shell/App";
 import { bindViewToUrl } from "./view/navigation";
@@ -11,8 +13,14 @@ import "./styles/graph.css";
 import "./styles/timeline.css";
 import "./styles/side.css";
 import "./styles/analysis.css";
+import "./styles/login.css";
 import "./styles/phone.css";
 
 bindViewToUrl();
 connect();
-createRoot(document.getElementById("root") as HTMLElement).render(<App />);
+followIdentity();
+createRoot(document.getElementById("root") as HTMLElement).render(
+  <LoggedIn>
+    <App />
+  </LoggedIn>,
+);

@@ -42,6 +42,7 @@ std::pair<std::shared_ptr<Hub>, std::shared_ptr<Link>> start(ScopeOptions option
   }
   auto address = link::parse_address(url);
   if (!address) return unrecorded("\"" + url + "\" is not a URL like http://127.0.0.1:7867", true);
+  address->ca_file = options.ca_file;
   hello = link::with_key(hello);
   auto hub = hub_for(link::destination_of(*address));
   return {hub, std::make_shared<ServerLink>(*hub, std::move(*address), hello)};

@@ -21,13 +21,6 @@ constexpr Micros first_backoff = 50ms;
 constexpr Micros longest_backoff = 1s;
 constexpr Micros connect_timeout = 10s;
 
-// A server chooses its words, and the game's log may be a terminal.
-std::string plain_text(std::string_view words) {
-  std::string text(words);
-  std::ranges::replace_if(text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7F; }, '?');
-  return text;
-}
-
 }  // namespace
 
 ServerLink::ServerLink(Hub& hub, link::Address address, std::string hello)
@@ -124,9 +117,8 @@ void ServerLink::on_open() {
 
 void ServerLink::on_closed(std::string_view why, bool refused) {
   const std::string server = address_.host + ":" + address_.port;
-  const std::string complaint = refused
-                                    ? "the server at " + server + " closed the connection: " + plain_text(why)
-                                    : "no server at " + server + " (" + std::string(why) + "); trying on";
+  const std::string complaint = refused ? "cannot report to the server at " + server + ": " + std::string(why)
+                                        : "no server at " + server + " (" + std::string(why) + "); trying on";
   if (std::exchange(last_complaint_, complaint) != complaint) {
     hub_.log(complaint, refused || hub_.options().wait_when_full > 0ms);
   }

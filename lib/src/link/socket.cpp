@@ -8,10 +8,12 @@
 #include <boost/beast/core/flat_buffer.hpp>
 #include <boost/beast/websocket/stream.hpp>
 
+#include <algorithm>
 #include <atomic>
 #include <vector>
 
 #include "model/limits.hpp"
+#include "net/tls.hpp"
 #include "platform/platform.hpp"
 
 namespace statescope::link {
@@ -22,13 +24,33 @@ using asio::ip::tcp;
 using boost::system::error_code;
 using namespace std::chrono_literals;
 
+namespace {
+
+// A server chooses its words, and the game's log may be a terminal.
+std::string plain_text(std::string_view words) {
+  std::string text(words);
+  std::ranges::replace_if(text, [](unsigned char byte) { return byte < 0x20 || byte >= 0x7F; }, '?');
+  return text;
+}
+
+}  // namespace
+
 // Its handlers keep it alive. Once dropped, it tells the listener nothing more.
 class Connection : public std::enable_shared_from_this<Connection> {
  public:
   Connection(asio::io_context& io, Socket::Listener& listener, Address address)
-      : listener_(listener), address_(std::move(address)), resolver_(io), stream_(io) {}
+      : listener_(listener), address_(std::move(address)), resolver_(io), stream_(net::Tcp(io)) {}
 
-  void open() {
+  // `tls` is loaded if it is null, and may be kept for later connections to the same address.
+  void open(std::shared_ptr<net::Tls>& tls) {
+    try {
+      if (address_.secure && !tls) tls = net::client_tls(address_);
+    } catch (const std::runtime_error& fault) {
+      return asio::post(stream_.get_executor(), [self = shared_from_this(), why = std::string(fault.what())] {
+        self->fail(why, true);
+      });
+    }
+    tls_ = tls;
     error_code not_numeric;
     const asio::ip::address ip = asio::ip::make_address(address_.host, not_numeric);
     // The resolver starts a thread, which an address spares.
@@ -51,44 +73,69 @@ class Connection : public std::enable_shared_from_this<Connection> {
   void drop() {
     dropped_ = true;
     resolver_.cancel();
-    error_code ignored;
-    stream_.next_layer().close(ignored);
+    stream_.next_layer().close();
   }
 
  private:
-  bool goes_on(error_code error) {
-    if (dropped_ || !error) return !dropped_;
+  void fail(std::string_view why, bool refused) {
+    if (dropped_) return;
     drop();
+    listener_.on_closed(plain_text(why), refused);
+  }
+
+  bool goes_on(error_code error) {
+    if (!error) return !dropped_;
     const websocket::close_reason& close = stream_.reason();
     const bool refused = close.code != websocket::close_code::going_away && !close.reason.empty();
-    listener_.on_closed(close.reason.empty() ? error.message() : std::string(close.reason.c_str()), refused);
+    fail(close.reason.empty() ? error.message() : std::string(close.reason.c_str()), refused);
     return false;
   }
 
   void connect(const std::vector<tcp::endpoint>& endpoints) {
-    asio::async_connect(stream_.next_layer(), endpoints,
+    asio::async_connect(stream_.next_layer().tcp(), endpoints,
                         [self = shared_from_this()](error_code error, const tcp::endpoint& /*chosen*/) {
-                          if (self->goes_on(error)) self->shake_hands();
+                          if (self->goes_on(error)) self->secure();
                         });
   }
 
-  void shake_hands() {
+  void secure() {
+    net::Stream& stream = stream_.next_layer();
     error_code ignored;
-    stream_.next_layer().set_option(tcp::no_delay(true), ignored);
-    platform::keep_from_children(stream_.next_layer().native_handle());
+    stream.tcp().set_option(tcp::no_delay(true), ignored);
+    platform::keep_from_children(stream.tcp().native_handle());
+    if (!tls_) return shake_hands();
+    stream.secure(*tls_, [self = shared_from_this(), &stream](error_code error, std::size_t /*bytes*/) {
+      const std::string fault = error ? stream.cipher()->fault(error) : "";
+      if (!fault.empty()) return self->fail(fault, true);
+      if (self->goes_on(error)) self->shake_hands();
+    });
+  }
+
+  void shake_hands() {
     stream_.set_option(websocket::stream_base::timeout{
         .handshake_timeout = 10s, .idle_timeout = 30s, .keep_alive_pings = true});
     stream_.binary(true);
     stream_.auto_fragment(false);
     stream_.write_buffer_bytes(std::size_t{128} * 1024);
     stream_.read_message_max(model::max_message_bytes);
-    const bool v6 = address_.host.find(':') != std::string::npos;
-    stream_.async_handshake((v6 ? "[" + address_.host + "]" : address_.host) + ":" + address_.port,
-                            address_.path, [self = shared_from_this()](error_code error) {
-                              if (!self->goes_on(error)) return;
-                              self->read();
-                              self->listener_.on_open();
-                            });
+    stream_.async_handshake(response_, address_.authority(), address_.prefix + "/api/v1/game",
+                            [self = shared_from_this()](error_code error) { self->begin(error); });
+  }
+
+  void begin(error_code error) {
+    if (error == websocket::error::upgrade_declined) {
+      // A busy server, or a proxy whose server is away, needs no mending.
+      const unsigned status = response_.result_int();
+      const bool lasting = status < 500 && status != 429;
+      return fail("it answered HTTP " + std::to_string(status) +
+                      (lasting ? "; check the URL's scheme and path, and that a proxy passes WebSockets to a "
+                                 "server that has --public-url"
+                               : ""),
+                  lasting);
+    }
+    if (!goes_on(error)) return;
+    read();
+    listener_.on_open();
   }
 
   void read() {
@@ -103,7 +150,9 @@ class Connection : public std::enable_shared_from_this<Connection> {
   Socket::Listener& listener_;
   Address address_;
   tcp::resolver resolver_;
-  websocket::stream<asio::basic_stream_socket<tcp, asio::io_context::executor_type>, false> stream_;
+  std::shared_ptr<net::Tls> tls_;
+  websocket::stream<net::Stream, false> stream_;
+  websocket::response_type response_;
   boost::beast::flat_buffer incoming_;
   bool dropped_ = false;
 };
@@ -115,6 +164,8 @@ struct Socket::Loop {
   asio::io_context io{1};
   asio::steady_timer alarm{io};
   std::atomic<bool> waking{false};
+  // For the address of the first connection.
+  std::shared_ptr<net::Tls> tls;
   std::shared_ptr<Connection> connection;
 };
 
@@ -147,7 +198,7 @@ void Socket::set_alarm(std::chrono::microseconds delay) {
 void Socket::connect(const Address& address) {
   disconnect();
   loop_->connection = std::make_shared<Connection>(loop_->io, loop_->listener, address);
-  loop_->connection->open();
+  loop_->connection->open(loop_->tls);
 }
 
 void Socket::disconnect() {

@@ -4,20 +4,14 @@
 #include <array>
 #include <chrono>
 #include <memory>
-#include <optional>
-#include <string>
 #include <string_view>
+
+#include "net/address.hpp"
 
 namespace statescope::link {
 
-struct Address {
-  std::string host;
-  std::string port;
-  std::string path;
-};
-
-// The games' endpoint of the server at `url`, such as http://host:7867 or just host:7867.
-[[nodiscard]] std::optional<Address> parse_address(std::string_view url);
+using net::Address;
+using net::parse_address;
 
 // All but `wake` belongs to the thread that calls `run`, where the listener is called too.
 class Socket {
@@ -27,7 +21,8 @@ class Socket {
     virtual void on_open() = 0;
     virtual void on_message(std::string_view message) = 0;
     virtual void on_written() = 0;
-    // The connection failed or ended. `refused` means that the server gave `why` as its reason.
+    // The connection failed or ended. `refused` means that `why` needs mending: it is the server's reason,
+    // or what is wrong with its certificate.
     virtual void on_closed(std::string_view why, bool refused) = 0;
     // The alarm rang, or `wake` was called.
     virtual void on_wake() = 0;
@@ -46,6 +41,7 @@ class Socket {
   // Replaces the last one.
   void set_alarm(std::chrono::microseconds delay);
 
+  // Each time to the same address.
   void connect(const Address& address);
   // Drops the connection, with no call to the listener.
   void disconnect();

@@ -77,8 +77,7 @@ class Upload final : Socket::Listener {
 }  // namespace
 
 std::string destination_of(const Address& address) {
-  return model::lower_case(address.host) + ":" + address.port +
-         address.path.substr(0, address.path.rfind("/api/"));
+  return address.host + ":" + address.port + address.prefix;
 }
 
 std::string upload(const Address& address, std::string_view token, const trace::Remains& remains,

@@ -18,7 +18,7 @@ export interface Result<M extends Method> {
 
 export const connection = new Store<"connecting" | "open" | "lost">("connecting");
 
-/** Recorded as the sender of commands and notes. */
+/** Recorded as the sender of commands and notes, unless there is a token. */
 export const SENDER = "dashboard";
 
 /** Each is given its reply, or nothing if the connection is lost first. */
@@ -27,12 +27,20 @@ let worker: Worker | undefined;
 let lastId = 0;
 
 export function connect() {
+  disconnect();
   worker = new Worker(new URL("./socket.worker.ts", import.meta.url), { type: "module" });
   worker.onmessage = ({ data }: MessageEvent<FromSocket>) => {
     if (typeof data !== "boolean") return finish(data.id, data);
     connection.set(data ? "open" : "lost");
     if (!data) for (const id of [...calls.keys()]) finish(id);
   };
+}
+
+export function disconnect() {
+  if (worker) worker.onmessage = null;
+  worker?.terminate();
+  connection.set("connecting");
+  for (const id of [...calls.keys()]) finish(id);
 }
 
 function finish(id: number, reply?: Reply) {

@@ -1,19 +1,18 @@
 import { fromJson } from "@bufbuild/protobuf";
 import type { Result } from "./connection";
+import { apiUrl, post } from "./http";
 import { RecordingInfoSchema } from "./schema";
 
-export const downloadUrl = (recording: string) => `/api/v1/file/${encodeURIComponent(recording)}`;
+export const downloadUrl = (recording: string) => apiUrl(`file/${encodeURIComponent(recording)}`);
 
 export async function upload(file: File): Promise<Result<"recording">> {
   try {
-    const response = await fetch("/api/v1/file", {
-      method: "POST",
-      headers: { "Content-Type": "application/octet-stream" },
-      body: file,
-    });
-    const body = await response.json();
-    return response.ok ? { data: fromJson(RecordingInfoSchema, body) } : { error: body.error.message };
+    const { json, error } = await post("file", file);
+    return error === undefined ? { data: fromJson(RecordingInfoSchema, json) } : { error };
   } catch {
-    return { error: "The upload broke off. Check that it is a file and that the server is running." };
+    return {
+      error:
+        "The upload broke off. Check that it is a file, that the server is running, and that any proxy allows its size.",
+    };
   }
 }

@@ -1,5 +1,6 @@
 // Owns the viewer socket, so that decoding large replies never holds up drawing.
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
+import { apiUrl } from "./http";
 import { type Lanes, packLanes } from "./lanes";
 import { ReplySchema, RequestSchema, type Reply as WireReply } from "./schema";
 
@@ -10,6 +11,8 @@ export type Reply = Omit<WireReply, "result"> & {
 /** A reply, or whether the socket is now open. */
 export type FromSocket = Reply | boolean;
 
+/** Once built, this script lies one folder below the page. */
+const PAGE = new URL(import.meta.env.DEV ? "/" : "..", location.href);
 const HEARTBEAT_MS = 2000;
 const SILENT_BEATS_UNTIL_LOST = 4;
 const FIRST_RETRY_MS = 200;
@@ -27,7 +30,7 @@ function send(request: ToSocket) {
 }
 
 function open() {
-  socket = new WebSocket(`${location.origin.replace(/^http/, "ws")}/api/v1/viewer`);
+  socket = new WebSocket(new URL(apiUrl("viewer"), PAGE).href.replace(/^http/, "ws"));
   socket.binaryType = "arraybuffer";
   silentBeats = 0;
   socket.onopen = () => {

@@ -1,5 +1,6 @@
 import { Trash2, X } from "lucide-react";
 import { type ReactNode, useEffect, useState } from "react";
+import { useRoleBlocker } from "../access/identity";
 import { call } from "../api/connection";
 import { Kind, type Record } from "../api/schema";
 import { Pace, useQuery } from "../api/useQuery";
@@ -30,6 +31,7 @@ export function Breakpoints() {
   const { latest } = useChart();
   const { data, error } = useStore(breakpointsFeed);
   const [problem, setProblem] = useState<string>();
+  const cannotRemove = useRoleBlocker("control");
   const remove = async (id: number) =>
     setProblem((await call("removeBreakpoint", { game, breakpoint: { id } })).error);
   return (
@@ -43,7 +45,13 @@ export function Breakpoints() {
               {describeBreakpoint(breakpoint)}
               <small>{ACTIONS.get(breakpoint.action)}</small>
             </span>
-            <IconButton icon={Trash2} label="Remove this breakpoint" onClick={() => remove(breakpoint.id)} />
+            <IconButton
+              icon={Trash2}
+              label="Remove this breakpoint"
+              title={cannotRemove ?? "Remove this breakpoint"}
+              disabled={cannotRemove !== undefined}
+              onClick={() => remove(breakpoint.id)}
+            />
           </li>
         ))}
       </ul>

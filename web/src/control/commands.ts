@@ -1,4 +1,5 @@
 import { useRef, useState } from "react";
+import { useRoleBlocker } from "../access/identity";
 import { call, connection, type Question, type Result, SENDER } from "../api/connection";
 import { Reason } from "../api/schema";
 import { reasonWords } from "../log/words";
@@ -67,7 +68,9 @@ export async function command(verb: Verb, question: Omit<Question<"send">, "$typ
 export function useGameBlocker(): string | undefined {
   const open = useStore(connection) === "open";
   const allowed = useStore(recordingFeed, ({ data }) => data?.allowControl);
+  const role = useRoleBlocker("control");
   if (!open) return "The server cannot be reached.";
+  if (role) return role;
   if (allowed === undefined) return "The recording is still loading.";
   return allowed ? undefined : "The game has not opted in. Create its Scope with .allow_control = true.";
 }

@@ -1,3 +1,5 @@
+import { useLogin } from "../access/identity";
+
 const EXAMPLE = `#include <statescope/statescope.hpp>
 
 namespace ss = statescope;
@@ -10,13 +12,15 @@ while (running) {
 
 /** Shown while no game is connected. */
 export function Connect() {
+  const url = new URL(".", location.href).href.replace(/\/$/, "");
+  const token = useLogin() ? "  STATESCOPE_TOKEN=<a token with the report role> \\\n" : "";
   return (
     <section className="connect" aria-label="Connect a game">
       <div>
         <h2>Connect a game</h2>
         <p>No game is connected. One appears here as soon as it starts, with every machine in it.</p>
         <p>To see one now, run an example:</p>
-        <pre>{`STATESCOPE_URL=${location.origin} \\\n  build/bin/traffic_light`}</pre>
+        <pre>{`STATESCOPE_URL=${url} \\\n${token}  build/bin/traffic_light`}</pre>
       </div>
       <div>
         <p>In your own game, link the library and add a scope:</p>

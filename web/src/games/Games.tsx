@@ -1,5 +1,6 @@
 import { Download, Pin, Trash2, Upload } from "lucide-react";
 import { useRef, useState } from "react";
+import { useRoleBlocker } from "../access/identity";
 import { call } from "../api/connection";
 import { downloadUrl } from "../api/files";
 import type { RecordingInfo } from "../api/schema";
@@ -37,7 +38,8 @@ function whyKept({ live, pinned }: RecordingInfo): string | undefined {
 }
 
 function Row({ info, onPin, onDelete }: { info: RecordingInfo; onPin(): void; onDelete(): void }) {
-  const kept = whyKept(info);
+  const kept = useRoleBlocker("admin") ?? whyKept(info);
+  const cannotPin = useRoleBlocker(info.pinned ? "admin" : "control");
   const over = formatEnding(info) ?? "Disconnected";
   return (
     <li>
@@ -67,7 +69,8 @@ function Row({ info, onPin, onDelete }: { info: RecordingInfo; onPin(): void; on
         icon={Pin}
         className="pin"
         label={`Pin ${info.game}`}
-        title={info.pinned ? "Unpin" : "Pin, so that it is never deleted"}
+        title={cannotPin ?? (info.pinned ? "Unpin" : "Pin, so that it is never deleted")}
+        disabled={cannotPin !== undefined}
         aria-pressed={info.pinned}
         onClick={onPin}
       />
@@ -113,6 +116,7 @@ export function Games() {
   const [doomed, setDoomed] = useState<RecordingInfo>();
   const [refusal, setRefusal] = useState<string>();
   const [shown, setShown] = useState(PAGE);
+  const cannotUpload = useRoleBlocker("control");
   const picker = useRef<HTMLInputElement>(null);
   const all = useFilter().matching.toSorted((one, other) => Number(other.live) - Number(one.live));
   async function togglePin({ id, pinned }: RecordingInfo) {
@@ -123,7 +127,12 @@ export function Games() {
       {data?.recordings.every(({ live }) => !live) && <Connect />}
       <div className="row spread">
         <h2>Recordings</h2>
-        <button type="button" onClick={() => picker.current?.click()}>
+        <button
+          type="button"
+          disabled={cannotUpload !== undefined}
+          title={cannotUpload}
+          onClick={() => picker.current?.click()}
+        >
           <Upload /> Open a file
         </button>
         <input
@@ -153,7 +162,7 @@ export function Games() {
           Show older recordings
         </button>
       )}
-      <p className="hint">Drop a .statescope file anywhere on the page to open it.</p>
+      {!cannotUpload && <p className="hint">Drop a .statescope file anywhere on the page to open it.</p>}
       {doomed && <ConfirmDelete info={doomed} onClose={() => setDoomed(undefined)} />}
     </div>
   );

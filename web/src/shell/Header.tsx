@@ -1,5 +1,6 @@
 import { Check, FolderOpen, Keyboard, Link, SunMoon } from "lucide-react";
 import { useEffect, useState } from "react";
+import { Account } from "../access/Login";
 import { connection } from "../api/connection";
 import { Labels } from "../games/Games";
 import { Dialog, IconButton } from "../ui/parts";
@@ -107,7 +108,7 @@ export function Header() {
   return (
     <header>
       <h1>
-        <img src="/icon.svg" alt="" />
+        <img src="icon.svg" alt="" />
         <span>Statescope</span>
       </h1>
       <nav aria-label="Games">
@@ -145,6 +146,7 @@ export function Header() {
         label="Keyboard shortcuts"
         onClick={() => shortcutsOpen.set(true)}
       />
+      <Account />
       <Shortcuts />
     </header>
   );

@@ -1,5 +1,6 @@
 import { BookmarkPlus, Maximize, Minus, Pause, Play, Plus, StepBack, StepForward } from "lucide-react";
 import { type FormEvent, memo, useState } from "react";
+import { useRoleBlocker } from "../access/identity";
 import { call, SENDER } from "../api/connection";
 import { Kind } from "../api/schema";
 import { Dialog, IconButton, Problem } from "../ui/parts";
@@ -49,6 +50,7 @@ export const Transport = memo(() => {
   const live = useIsLive();
   const past = useView("time") !== undefined;
   const panned = useView("end") !== undefined;
+  const cannotNote = useRoleBlocker("control");
   const [noting, setNoting] = useState<number>();
   return (
     <div className="bar">
@@ -74,6 +76,8 @@ export const Transport = memo(() => {
       <IconButton
         icon={BookmarkPlus}
         label="Bookmark this moment"
+        title={cannotNote ?? "Bookmark this moment"}
+        disabled={cannotNote !== undefined}
         onClick={() => setNoting(view.get().time ?? latestTime())}
       />
       <IconButton icon={Plus} label="Zoom the timeline in" onClick={() => zoomTimeline(2)} />
