@@ -7,7 +7,7 @@ import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
 import { Sandbox } from "../e2e/harness";
 import { Lab } from "../e2e/lab";
-import { copyProject, sceneOf, type Settings, started, startGodot, writeSettings } from "./godot";
+import { copyProject, type Settings, sceneOf, started, startGodot, writeSettings } from "./godot";
 
 const library = process.env.GODOT_STATECHARTS;
 if (!library) throw new Error("set GODOT_STATECHARTS to a checkout of github.com/derkork/godot-statecharts");
@@ -20,10 +20,13 @@ const recording = (values: boolean, lines: boolean) => ({
   "statescope/record/values": values,
   "statescope/record/source_lines": lines,
 });
-const peer = "its own debugger";
+const peerFlags: Record<string, string[]> = {
+  "its own debugger": ["--track"],
+  "the same, with events": ["--track", "--all"],
+};
 const variants: Record<string, Settings> = {
   unobserved: off,
-  [peer]: off,
+  ...Object.fromEntries(Object.keys(peerFlags).map((name) => [name, off])),
   Statescope: recording(false, false),
   "with source lines": recording(false, true),
   "with values": recording(true, false),
@@ -59,9 +62,9 @@ async function start(box: Sandbox, folder: string, name: string, settings: Setti
   writeSettings(folder, { ...settings, "network/limits/debugger/max_queued_messages": 100_000 });
   const [editor, server] = [await counter(), await counter(Number(box.port))];
   const args = ["--fixed-fps", "60", "--remote-debug", `tcp://127.0.0.1:${editor.port}`];
-  args.push(sceneOf(folder, "res://games/charts.gd"), "--", name === peer ? "--track" : "");
+  args.push(sceneOf(folder, "res://games/charts.gd"), "--", ...(peerFlags[name] ?? []));
   const game = new Lab(startGodot(box, folder, args, { STATESCOPE_URL: `http://127.0.0.1:${server.port}` }));
-  const link = name === peer ? editor : server;
+  const link = name in peerFlags ? editor : server;
   await game.order(`run ${frames}`);
   return { name, game, link, warmBytes: await settled(link), times: [] as number[] };
 }
@@ -77,12 +80,15 @@ const box = await Sandbox.start();
 try {
   const folder = await makeProject(box, library);
   const runs = [];
-  for (const [name, settings] of Object.entries(variants)) runs.push(await start(box, folder, name, settings));
+  for (const [name, settings] of Object.entries(variants))
+    runs.push(await start(box, folder, name, settings));
   for (let round = 0; round < rounds; round++) {
-    for (const run of runs) run.times.push(Number(await run.game.order(`run ${frames}`)) / 1000 / transitions);
+    for (const run of runs)
+      run.times.push(Number(await run.game.order(`run ${frames}`)) / 1000 / transitions);
   }
   const bytes: number[] = [];
-  for (const run of runs.slice(1)) bytes.push(((await settled(run.link)) - run.warmBytes) / rounds / transitions);
+  for (const run of runs.slice(1))
+    bytes.push(((await settled(run.link)) - run.warmBytes) / rounds / transitions);
   const recorded = (await box.json("ls")).map((row) => row.transitions);
   if (recorded.length !== 4 || recorded.some((count) => count !== (rounds + 1) * transitions)) {
     throw new Error(`the recordings are not whole: ${recorded} transitions`);
@@ -95,7 +101,7 @@ try {
     run.name,
     {
       µs: added[index]?.toFixed(2),
-      "of the peer's time": ((added[index] ?? 0) / (added[0] ?? 0)).toFixed(2),
+      "of its debugger's time": ((added[index] ?? 0) / (added[0] ?? 0)).toFixed(2),
       bytes: bytes[index]?.toFixed(1),
       "of its bytes": ((bytes[index] ?? 0) / (bytes[0] ?? 0)).toFixed(3),
     },

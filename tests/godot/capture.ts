@@ -11,7 +11,13 @@ try {
   const lab = await startGodotLab(box, `--url=${relay.url}`);
   const command = (line: string) => box.json(...line.split(" "), "--timeout", "60");
   await box.json("break", "add", "hero", "--enters", "Dash");
-  for (const line of ["send hero Hit --data 30", "send hero Stop", "set hero position 1.5,-2", "send hero Rush", "resume"]) {
+  for (const line of [
+    "send hero Hit --data 30",
+    "send hero Stop",
+    "set hero position 1.5,-2",
+    "send hero Rush",
+    "resume",
+  ]) {
     await command(line);
   }
   await lab.order("reload 2");

@@ -1,6 +1,6 @@
 // Commands go through the game's own methods, and a pause holds all of the game.
 import { expect } from "vitest";
-import type { Json, Sandbox } from "../e2e/harness";
+import { type Json, type Sandbox, until } from "../e2e/harness";
 import { command, expectError, recorded } from "../e2e/with-sandbox";
 import { startWorkshop } from "./lab";
 import { test } from "./with-godot";
@@ -12,10 +12,15 @@ async function clock(box: Sandbox): Promise<Json> {
   return values;
 }
 
-test("force passes its payload, and answers with the state read back and any script error", async ({ box }) => {
+test("force passes its payload, and answers with the state read back and any script error", async ({
+  box,
+}) => {
   const game = await startWorkshop(box);
   const force = async (...args: string[]) => (await command(box, "force", ...args)).rows[0];
-  expect(await force("Guard", "chase", "--data", '"north"')).toMatchObject({ taken: true, states: ["Chase"] });
+  expect(await force("Guard", "chase", "--data", '"north"')).toMatchObject({
+    taken: true,
+    states: ["Chase"],
+  });
   expect(await game.order("orders")).toBe("north");
   expect(await force("Guard", "Chase")).toMatchObject({ taken: false, reason: "already there" });
   expect(await force("Guard", "Broken")).toMatchObject({
@@ -33,8 +38,12 @@ test("force passes its payload, and answers with the state read back and any scr
 
 test("the game's own events reach their handlers, with a payload that fits", async ({ box }) => {
   const game = await startWorkshop(box);
-  expect((await command(box, "send", "Guard", "alarm")).rows).toMatchObject([{ taken: true, states: ["Chase"] }]);
-  expect(await box.json("history", "Guard", "--kind", "transition")).toMatchObject([{ event: "Alarm", by: "cli" }]);
+  expect((await command(box, "send", "Guard", "alarm")).rows).toMatchObject([
+    { taken: true, states: ["Chase"] },
+  ]);
+  expect(await box.json("history", "Guard", "--kind", "transition")).toMatchObject([
+    { event: "Alarm", by: "cli" },
+  ]);
 
   await recorded(box, "Main", "--kind", "began");
   const pay = (...data: string[]) => box.cli("send", "Main", "Pay", ...data, "--timeout", "60");
@@ -88,6 +97,23 @@ test("a breakpoint holds the game inside the change, which ends before a force r
   expect(await box.json("machines", "lamp")).toMatchObject([{ states: ["DIM"], paused: true }]);
   expect(await command(box, "force", "Guard", "Chase")).toMatchObject({ code: 0 });
   await flickered;
-  expect(await box.json("history", "--kind", "transition")).toMatchObject([{ to: "DIM" }, { to: "OFF" }, { to: "Chase" }]);
+  expect(await box.json("history", "--kind", "transition")).toMatchObject([
+    { to: "DIM" },
+    { to: "OFF" },
+    { to: "Chase" },
+  ]);
   expect(await clock(box)).toEqual(await clock(box));
+});
+
+test("the machine that a client looks at is marked, until it looks at another or none", async ({ box }) => {
+  const game = await startWorkshop(box, { settings: { "statescope/screen/labels": true } });
+  for (const name of ["Guard", "lamp"]) {
+    await until(`the mark on ${name}`, async () => {
+      const [{ id }] = await box.json("machines", name, "--values");
+      return Number(await game.order("marked")) === id;
+    });
+  }
+  await expect.poll(() => game.order("marked")).toBe("0");
+  await game.quit();
+  expect(game.process.stderr).toBe("");
 });

@@ -54,12 +54,38 @@ test("malformed messages change nothing, log nothing and lose no record", async 
   const server = await mockServer();
   const game = new Lab(runWorkshop(box, { env: { STATESCOPE_URL: server.url } }));
   const [socket, heard] = await server.next();
-  const odd = [null, true, -1, 1e300, "", "x", "99999999999999999999", [], [[]], {}, { integer: [] }, { vector: 1 }];
+  const odd = [
+    null,
+    true,
+    -1,
+    1e300,
+    "",
+    "x",
+    "99999999999999999999",
+    [],
+    [[]],
+    {},
+    { integer: [] },
+    { vector: 1 },
+  ];
   let id = 0;
-  const valid = () => ({ id: String(++id), verb: "VERB_SET", machines: ["1"], name: "speed", value: { text: "x" } });
+  const valid = () => ({
+    id: String(++id),
+    verb: "VERB_SET",
+    machines: ["1"],
+    name: "speed",
+    value: { text: "x" },
+  });
   socket.send(JSON.stringify({ welcome: { breakpoints: { breakpoints: 7 } } }));
   for (const value of odd) {
-    const filter = { machine: value, chart: value, kinds: value, enters: value, reason: value, event: "None" };
+    const filter = {
+      machine: value,
+      chart: value,
+      kinds: value,
+      enters: value,
+      reason: value,
+      event: "None",
+    };
     const messages = [
       ...["welcome", "ack", "command", "breakpoints", "watched", "news"].map((key) => ({ [key]: value })),
       { watched: { machines: [value] } },
@@ -78,7 +104,9 @@ test("malformed messages change nothing, log nothing and lose no record", async 
   socket.terminate();
   const [second, again] = await server.next();
   second.send(JSON.stringify({ welcome: { position: "0" } }));
-  expect(await until("a batch", () => again.find((message) => message.batch))).toMatchObject({ batch: { position: 0 } });
+  expect(await until("a batch", () => again.find((message) => message.batch))).toMatchObject({
+    batch: { position: 0 },
+  });
   expect(game.process.stderr).toBe("");
 });
 
@@ -92,7 +120,9 @@ test("a server that claims records it cannot have is left, with a warning", asyn
   await game.order("frames 1");
 });
 
-test("a game that allows no control obeys no command or breakpoint, whatever the server sends", async ({ box }) => {
+test("a game that allows no control obeys no command or breakpoint, whatever the server sends", async ({
+  box,
+}) => {
   const server = await mockServer();
   const settings = { "statescope/debug/allow_control": false };
   const game = new Lab(runWorkshop(box, { settings, env: { STATESCOPE_URL: server.url } }));
@@ -100,6 +130,8 @@ test("a game that allows no control obeys no command or breakpoint, whatever the
   socket.send(JSON.stringify({ welcome: { breakpoints: { breakpoints: [{ id: 1, match: {} }] } } }));
   socket.send(JSON.stringify({ command: { id: "1", verb: "VERB_PAUSE", machines: ["0"] } }));
   const { outcome } = await until("the outcome", () => heard.find((message) => message.outcome));
-  expect(outcome.results).toMatchObject([{ taken: false, message: expect.stringContaining("allow_control") }]);
+  expect(outcome.results).toMatchObject([
+    { taken: false, message: expect.stringContaining("allow_control") },
+  ]);
   await game.order("chase");
 });

@@ -22,7 +22,11 @@ const machinesAtTheEnd = [
   { name: "sentry/1", states: ["Alert"] },
   { name: "sentry/2", states: ["Calm"] },
   { name: "sentry/3", states: ["Calm"] },
-  { name: "hero", states: ["Attack"], values: { health: 70, position: [1.5, -2], mood: "Calm", ratio: "NaN" } },
+  {
+    name: "hero",
+    states: ["Attack"],
+    values: { health: 70, position: [1.5, -2], mood: "Calm", ratio: "NaN" },
+  },
 ];
 
 test("both connections make one whole recording", async ({ box }) => {
@@ -31,7 +35,8 @@ test("both connections make one whole recording", async ({ box }) => {
   expect(await replay(box, "second")).toBe("");
   expect(await box.json("ls")).toMatchObject([{ game: "lab", transitions: 4, dropped: 0, ended: "clean" }]);
   expect(await box.json("machines", "--values")).toMatchObject(machinesAtTheEnd);
-  expect(await box.json("history", "hero")).toMatchObject([
+  const history = await box.json("history", "hero");
+  expect(history.filter((row) => row.text !== "at")).toMatchObject([
     { kind: "began", to: "Idle" },
     { kind: "value", text: "health", value: 70 },
     { kind: "handled", event: "Hit", value: 30, by: "cli" },

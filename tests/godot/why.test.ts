@@ -1,5 +1,6 @@
 // What the addon records beyond states: values, lines and errors. Observing changes nothing.
 import { expect } from "vitest";
+import type { Json } from "../e2e/harness";
 import { command, recorded, recordingWhere } from "../e2e/with-sandbox";
 import { lineOf, startWorkshop } from "./lab";
 import { test } from "./with-godot";
@@ -27,7 +28,9 @@ test("values are read without getters, and awkward ones stay bounded text", asyn
       },
     ]);
   await game.order("free-clock");
-  await expect.poll(() => box.json("machines", "Guard", "--values")).toMatchObject([{ values: { target: "(freed)" } }]);
+  await expect
+    .poll(() => box.json("machines", "Guard", "--values"))
+    .toMatchObject([{ values: { target: "(freed)" } }]);
   expect(await game.order("getter-runs")).toBe("0");
   expect(Number(await game.order("nodes"))).toBe(Number(nodes) - 1);
   await game.quit();
@@ -39,7 +42,11 @@ test("a signalled transition has the line that asked for it, and a polled one ha
   await game.order("chase");
   await game.order("tock");
   expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([
-    { cause: "code", file: "res://games/workshop/workshop.gd", line: lineOf("workshop/workshop.gd", "\t_guard.go(") },
+    {
+      cause: "code",
+      file: "res://games/workshop/workshop.gd",
+      line: lineOf("workshop/workshop.gd", "\t_guard.go("),
+    },
   ]);
   expect(await recorded(box, "Clock", "--kind", "transition")).toMatchObject([{ to: "Tock", cause: "" }]);
 });
@@ -52,7 +59,7 @@ test("one line makes a polled machine exact", async ({ box }) => {
     { to: "OFF" },
   ]);
   const { body } = await box.api("machines");
-  const polled = body.machines.filter((row) => row.supports.polled).map((row) => row.name);
+  const polled = body.machines.flatMap((row: Json) => (row.supports.polled ? [row.name] : []));
   expect(polled).toEqual(["Clock"]);
 });
 
@@ -63,7 +70,9 @@ test("a change made on another thread is recorded from the main one", async ({ b
   expect(await recorded(box, "lamp", "--kind", "transition")).toMatchObject([{ to: "BRIGHT" }]);
 });
 
-test("a machine ends when it is freed, not when it leaves the tree, and is not kept alive", async ({ box }) => {
+test("a machine ends when it is freed, not when it leaves the tree, and is not kept alive", async ({
+  box,
+}) => {
   const game = await startWorkshop(box);
   await game.order("move-guard");
   await game.order("free-clock");
@@ -75,7 +84,10 @@ test("a machine ends when it is freed, not when it leaves the tree, and is not k
 test("a script error is on the timeline with its line, and its repeats are counted", async ({ box }) => {
   const game = await startWorkshop(box);
   await game.order("fail 500");
-  const place = { file: "res://games/workshop/post.gd", line: lineOf("workshop/post.gd", "nobody.queue_free") };
+  const place = {
+    file: "res://games/workshop/post.gd",
+    line: lineOf("workshop/post.gd", "nobody.queue_free"),
+  };
   await expect
     .poll(() => box.json("history", "--kind", "bookmark"))
     .toMatchObject([
@@ -84,7 +96,9 @@ test("a script error is on the timeline with its line, and its repeats are count
     ]);
 });
 
-test("a game that is killed at an error, as by the editor's Stop, has recorded up to that error", async ({ box }) => {
+test("a game that is killed at an error, as by the editor's Stop, has recorded up to that error", async ({
+  box,
+}) => {
   const game = await startWorkshop(box);
   await command(box, "force", "Guard", "Late");
   game.process.write("fail-and-hang\n");

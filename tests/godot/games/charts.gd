@@ -1,6 +1,7 @@
 extends "ordered.gd"
 ## The benchmark's game: 1,000 charts of godot-statecharts, each a ring of four states under an owner
-## with five variables. With "-- --track", that library's own debugger follows them.
+## with five variables. With "-- --track", that library's own debugger follows their states, and
+## with "--all" too, their events and transitions.
 
 const _LIBRARY := "res://addons/godot_state_charts/"
 const _CHARTS := 1000
@@ -33,6 +34,9 @@ func _ready() -> void:
 			transition.set("to", NodePath("../../State%d" % ((state + 1) % _STATES)))
 		root.set("initial_state", ^"State0")
 		add_child(enemy)
+		if "--all" in OS.get_cmdline_user_args():
+			for ignored: String in ["_ignore_events", "_ignore_transitions"]:
+				chart.get_child(-1).set(ignored, false)
 		_charts.append(chart)
 		_owners.append(enemy)
 

@@ -84,6 +84,10 @@ func order_watch_wrongly() -> void:
 	Statescope.watch(_clock, "phase", {stats = []})
 
 
+func order_marked() -> int:
+	return Statescope._scope.labels.selected
+
+
 func order_coins() -> int:
 	return _coins
 
