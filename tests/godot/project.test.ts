@@ -79,13 +79,14 @@ test("enabling the plugin adds the autoload, the settings and the menu item", as
     join(folder, "project.godot"),
     'config_version=5\n[editor_plugins]\nenabled=PackedStringArray("res://addons/user/plugin.cfg")\n',
   );
-  const editor = startGodot(box, folder, ["--editor"]);
+  await box.server.stop();
+  const editor = startGodot(box, folder, ["--editor"], { PATH: box.dir });
   const [line] = await editor.printed(/^{.*\n/m);
   expect(JSON.parse(line)).toEqual({
     // Newer editors name the script by its UID.
     "autoload/Statescope": expect.stringMatching(/^\*(uid:|res:.*statescope\.gd)/),
     "statescope/server/url": "http://127.0.0.1:7867",
-    menu: true,
+    dialog: expect.stringContaining(`No server answers at ${box.url}`),
   });
   expect(editor.stderr).not.toContain("SCRIPT ERROR");
 });

@@ -92,8 +92,9 @@ func remove(adapter: SsAdapter) -> void:
 		_free_slots.append(slot)
 		_trace.append(slot, _trace.catalog.step({chart = machine.chart.id, kind = SsWire.Kind.ENDED}))
 		_trace.seal_if_full()
-	# A late signal must not begin it.
-	machine.id = machine.id if slot else -1
+	else:
+		# A late signal must not begin it.
+		machine.id = -1
 	removed.emit(adapter)
 
 

@@ -71,7 +71,7 @@ func recording() -> String:
 ## [br]- [code]signal[/code]: a Signal that is emitted after each change, which makes it exact.
 ## [br]- [code]name[/code] and [code]chart[/code]: names for the machine and its chart.
 func watch(object: Object, property: String, options := {}) -> void:
-	if _scope == null:
+	if _scope == null or _defers(watch.bind(object, property, options)):
 		return
 	var fault := SsWatch.fault_in(object, property, options)
 	if fault:
@@ -86,7 +86,7 @@ func watch(object: Object, property: String, options := {}) -> void:
 
 ## Records the machine that an adapter of your own tells about.
 func add(adapter: SsAdapter) -> void:
-	if _scope:
+	if _scope and not _defers(add.bind(adapter)):
 		_scope.registry.add(adapter)
 
 
@@ -99,7 +99,7 @@ func add_shape(shape: Object) -> void:
 ## Lets clients send [param event] to the machines of [param object], which is the handler's own
 ## unless given. The handler gets the payload, if there is one, and may return false to decline.
 func add_event(event: String, handler: Callable, object: Object = null) -> void:
-	if _scope and event and handler.is_valid():
+	if _scope and event and handler.is_valid() and not _defers(add_event.bind(event, handler, object)):
 		_scope.events.add(object if object else handler.get_object(), event, handler)
 
 
@@ -112,10 +112,18 @@ func changed(object: Object) -> void:
 
 ## Marks this moment on the timeline.
 func bookmark(text: String) -> void:
-	if _scope:
+	if _scope and not _defers(bookmark.bind(text)):
 		_scope.registry.bookmark(text)
 
 
 ## Why discovery took a node for a machine, or did not. With no node, a report on the whole game.
 func explain(node: Node = null) -> String:
 	return _scope.discovery.explain(node) if _scope else "Statescope does not record in this build."
+
+
+# Records are written on the main thread alone.
+func _defers(this_call: Callable) -> bool:
+	if OS.get_thread_caller_id() == OS.get_main_thread_id():
+		return false
+	this_call.call_deferred()
+	return true

@@ -32,6 +32,7 @@ func order_chase_on_thread() -> void:
 	var thread := Thread.new()
 	thread.start(func() -> void:
 		_lamp.turn(Lamp.Glow.BRIGHT)
+		Statescope.bookmark("from a thread")
 		Thread.set_thread_safety_checks_enabled(false)
 		order_chase()
 	)
