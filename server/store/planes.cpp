@@ -3,22 +3,40 @@
 #include <zstd.h>
 
 #include <bit>
+#include <list>
 #include <memory>
+#include <mutex>
 #include <new>
 #include <utility>
 
 namespace statescope::store {
 namespace {
 
-ZSTD_CCtx* compressor() {
-  thread_local const auto context = [] {
-    std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)> made(ZSTD_createCCtx(), ZSTD_freeCCtx);
-    ZSTD_CCtx_setParameter(made.get(), ZSTD_c_compressionLevel, 1);
-    ZSTD_CCtx_setParameter(made.get(), ZSTD_c_checksumFlag, 1);
-    return made;
-  }();
-  return context.get();
-}
+// A context holds half a megabyte, and each game has a thread, so threads borrow them.
+class Compressor {
+ public:
+  Compressor() {
+    const std::scoped_lock lock(mutex_);
+    if (spare_.empty()) {
+      ZSTD_CCtx* made = spare_.emplace_back(ZSTD_createCCtx(), ZSTD_freeCCtx).get();
+      ZSTD_CCtx_setParameter(made, ZSTD_c_compressionLevel, 1);
+      ZSTD_CCtx_setParameter(made, ZSTD_c_checksumFlag, 1);
+    }
+    held_.splice(held_.end(), spare_, spare_.begin());
+  }
+  ~Compressor() {
+    const std::scoped_lock lock(mutex_);
+    spare_.splice(spare_.begin(), held_);
+  }
+
+  [[nodiscard]] ZSTD_CCtx* get() const { return held_.front().get(); }
+
+ private:
+  using Contexts = std::list<std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>>;
+  static inline std::mutex mutex_;
+  static inline Contexts spare_;
+  Contexts held_;
+};
 
 ZSTD_DCtx* decompressor() {
   thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
@@ -31,7 +49,7 @@ ZSTD_DCtx* decompressor() {
 void Packer::bytes(std::string_view plane) {
   const std::size_t start = packed_.size();
   packed_.resize(start + ZSTD_compressBound(plane.size()));
-  const std::size_t size = ZSTD_compress2(compressor(), packed_.data() + start, packed_.size() - start,
+  const std::size_t size = ZSTD_compress2(Compressor().get(), packed_.data() + start, packed_.size() - start,
                                           plane.data(), plane.size());
   if (ZSTD_isError(size) != 0) throw std::bad_alloc();
   packed_.resize(start + size);

@@ -1,5 +1,6 @@
 // Many games and viewers at once. STATESCOPE_LOAD=500,50,600 gives the numbers of games, viewers and seconds.
 import { mkdtempSync, readdirSync, readFileSync, rmSync } from "node:fs";
+import { setPriority } from "node:os";
 import { setTimeout as sleep } from "node:timers/promises";
 import { expect, onTestFinished, test } from "vitest";
 import { type Json, Sandbox, until } from "../harness";
@@ -11,6 +12,17 @@ const [games = 0, viewers = 0, seconds = 0] = (process.env.STATESCOPE_LOAD ?? "4
 const gamesInAProcess = 100;
 /** By then each game has filled its first blocks, and every cache has its size. */
 const settlingSeconds = 240;
+
+/** On a busy machine, hundreds of threads that wake often would leave the server and the frames no time. */
+function lowerSenders(pid: number | undefined): void {
+  try {
+    for (const thread of readdirSync(`/proc/${pid}/task`).map(Number)) {
+      if (thread !== pid) setPriority(thread, 19);
+    }
+  } catch {
+    // Its games are ending.
+  }
+}
 
 function measure(pid: number | undefined) {
   const read = (file: string, name: string) =>
@@ -41,11 +53,18 @@ test(
     [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
     const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
 
-    // Their hundreds of threads would otherwise leave the server no more of a busy processor than one of them.
-  const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
-      box.shell(`exec nice swarm ${Math.min(gamesInAProcess, games - index * gamesInAProcess)} ${seconds}`, env),
+    const swarms = Array.from({ length: Math.ceil(games / gamesInAProcess) }, (_, index) =>
+      box.shell(`exec swarm ${Math.min(gamesInAProcess, games - index * gamesInAProcess)} ${seconds}`, env),
     );
-    await until("every game", async () => (await list()).length === games, 300_000);
+    await until(
+      "every game",
+      async () => {
+        const count = (await list()).length;
+        for (const { pid } of swarms) lowerSenders(pid);
+        return count === games;
+      },
+      300_000,
+    );
     const watching = (await list()).slice(0, viewers).map(({ id }) => new Viewer(box, id));
 
     const samples = [];

@@ -11,8 +11,8 @@ namespace {
 namespace ss = statescope;
 using namespace std::chrono_literals;
 
-constexpr int frames_a_second = 5;
-constexpr std::size_t lamps_a_game = 200;
+constexpr int frames_a_second = 2;
+constexpr std::size_t lamps_a_game = 500;
 
 struct Lamp {};
 
@@ -58,7 +58,8 @@ int main(int argc, char** argv) {
   while (halls.size() < std::stoul(argv[1])) halls.emplace_back(chart);
 
   const auto start = std::chrono::steady_clock::now();
-  for (int frame = 1; frame <= std::stoi(argv[2]) * frames_a_second; ++frame) {
+  const auto end = start + std::chrono::seconds(std::stoi(argv[2]));
+  for (int frame = 1; std::chrono::steady_clock::now() < end; ++frame) {
     for (Hall& hall : halls) hall.play_frame();
     std::this_thread::sleep_until(start + frame * 1000ms / frames_a_second);
   }
