@@ -30,7 +30,8 @@ try {
   for (const [scene, { machines, others }] of Object.entries(scenes)) {
     for (const variant of Object.keys(variants)) {
       const results: Json[] = [];
-      for (let round = 0; round < rounds; round++) results.push(await measure(box, variant, machines, others));
+      for (let round = 0; round < rounds; round++)
+        results.push(await measure(box, variant, machines, others));
       const milliseconds = (field: string) => median(results.map((result) => result[field])) / 1000;
       rows[`${scene}: ${variant}`] = {
         nodes: results[0].nodes,

@@ -8,7 +8,12 @@ test("forces every shape through the game's own code", async ({ box }) => {
   const zoo = await startZoo(box);
   await expect.poll(() => liveNames(box)).toHaveLength(count);
   // These are assigned directly, so no code of the game notes it.
-  const assigned = { Anonymous: "BLOOM", Drone: "recharge", "Paired.combo_state": "QUEUED", "Worded.ai_state": "hide" };
+  const assigned = {
+    Anonymous: "BLOOM",
+    Drone: "recharge",
+    "Paired.combo_state": "QUEUED",
+    "Worded.ai_state": "hide",
+  };
   const called = {
     ByName: "Stand",
     Crate: "Broken",
@@ -57,7 +62,9 @@ test("validates before it calls the game", async ({ box }) => {
     (await box.api("force", { machine, state, data })).body.results[0];
   expect((await force("Guard", "Chase", "3")).message).toContain("Dictionary");
   expect((await force("Hero", "Walk", "3")).message).toContain("takes no payload");
-  expect(await refusal("send", "Dancer.AnimationTree", "travel", "--data", '"Nowhere"')).toContain("top-level state");
+  expect(await refusal("send", "Dancer.AnimationTree", "travel", "--data", '"Nowhere"')).toContain(
+    "top-level state",
+  );
   await zoo.order("freeze");
   expect(await refusal("send", "Knight", "wake")).toContain("frozen");
   expect(zoo.process.stderr).toBe("");
@@ -76,7 +83,10 @@ test("sends events to the shapes that have them", async ({ box }) => {
   expect(await send("Wolf", "scent")).toMatchObject({ taken: true, states: ["Hunt/Track"] });
   expect(await send("Wolf", "close")).toMatchObject({ taken: true, states: ["Hunt/Bite"] });
   const dancer = "Dancer.AnimationTree";
-  expect(await send(dancer, "travel", "--data", '"Dance"')).toMatchObject({ taken: true, states: ["Dance/Sway"] });
+  expect(await send(dancer, "travel", "--data", '"Dance"')).toMatchObject({
+    taken: true,
+    states: ["Dance/Sway"],
+  });
   expect(await send(dancer, "spin")).toMatchObject({ taken: true, states: ["Dance/Spin"] });
 
   expect(await send("Knight", "draw")).toMatchObject({ taken: false, reason: "no transition" });

@@ -60,8 +60,14 @@ test("goes by names and signatures where scripts have no source, as in an export
   // Only the source tells what these are.
   const lost = ["Anonymous", "Door", "Screened.current_screen", "Worded.ai_state"];
   await expect.poll(() => liveNames(box)).toEqual(everyName.filter((name) => !lost.includes(name)));
-  for (const [machine, state] of [["Hero", "Air/Jump"], ["Pascal", "Load"], ["Tabled", "dry"]] as const) {
-    expect(await box.json("force", machine, state), machine).toMatchObject([{ taken: true, states: [state] }]);
+  for (const [machine, state] of [
+    ["Hero", "Air/Jump"],
+    ["Pascal", "Load"],
+    ["Tabled", "dry"],
+  ] as const) {
+    expect(await box.json("force", machine, state), machine).toMatchObject([
+      { taken: true, states: [state] },
+    ]);
   }
   expect(await ask(zoo, "traces")).toMatchObject({ getter: 0 });
   expect(zoo.process.stderr).toBe("");
@@ -74,7 +80,9 @@ test("follows nodes as they come and go", async ({ box }) => {
   await zoo.order("put-back");
   await zoo.order("replace-brain");
   const lives = async (name: string) =>
-    (await box.json("history", "--kind", "began,ended")).filter((row) => row.machine === name).map((row) => row.kind);
+    (await box.json("history", "--kind", "began,ended"))
+      .filter((row) => row.machine === name)
+      .map((row) => row.kind);
   await expect.poll(() => lives("Merchant.brain")).toEqual(["began", "ended", "began"]);
   await zoo.order("change-scene");
   await zoo.order("change-scene");
@@ -99,7 +107,9 @@ test("takes a doubtful variable once it changes, and a shape of the game's own",
 test("says why a node was or wasn't taken", async ({ box }) => {
   const zoo = await startZoo(box);
   const accounts = await ask(zoo, "explain");
-  expect(accounts["Guard/StateMachine"]).toMatch(/^Taken as "Guard": "_current_state" .*polled.*_hand_over\(\)/);
+  expect(accounts["Guard/StateMachine"]).toMatch(
+    /^Taken as "Guard": "_current_state" .*polled.*_hand_over\(\)/,
+  );
   expect(accounts["Guard/Beat"]).toContain("no script");
   expect(accounts.Tag).toContain('"state" has not changed');
   expect(accounts.Mirror).toContain("only copies");
