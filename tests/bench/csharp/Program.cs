@@ -7,9 +7,9 @@ int machines = (cues.Max() / 8) + 1;
 string[] names = Enum.GetNames<Mode>();
 State[] states = [new Idle(), new Patrol(), new Alert(), new Chase(), new Attack(), new Flee(), new Stunned(), new Dead()];
 
-PrintMedian("C#, an enum", scope => scope.Chart<Mode>("Enemy").Probe, (probe, to) => probe.Report((Mode)to));
-PrintMedian("C#, a class for each state", scope => scope.Chart<State>("Enemy").Probe, (probe, to) => probe.Report(states[to]));
-PrintMedian("C#, a path", scope => scope.Chart("Enemy").Probe, (probe, to) => probe.Report(names[to]));
+PrintMedian<Probe<Mode>>("C#, an enum", scope => scope.Chart<Mode>("Enemy").Probe, (probe, to) => probe.Report((Mode)to));
+PrintMedian<Probe<State>>("C#, a class", scope => scope.Chart<State>("Enemy").Probe, (probe, to) => probe.Report(states[to]));
+PrintMedian<Probe>("C#, a path", scope => scope.Chart("Enemy").Probe, (probe, to) => probe.Report(names[to]));
 
 void PrintMedian<TProbe>(string name, Func<Scope, Func<string, TProbe>> chart, Action<TProbe, int> report)
 {
