@@ -1,8 +1,8 @@
 // What the addon records beyond states: values, lines and errors. Observing changes nothing.
 import { expect } from "vitest";
 import type { Json } from "../e2e/harness";
-import { command, recorded, recordingWhere } from "../e2e/with-sandbox";
 import { Lab } from "../e2e/lab";
+import { command, recorded, recordingWhere } from "../e2e/with-sandbox";
 import { runScene } from "./godot";
 import { lineOf, startWorkshop } from "./lab";
 import { test } from "./with-godot";
@@ -70,7 +70,9 @@ test("a change made on another thread is recorded from the main one", async ({ b
   await game.order("chase-on-thread");
   expect(await recorded(box, "Guard", "--kind", "transition")).toMatchObject([{ to: "Chase", cause: "" }]);
   expect(await recorded(box, "lamp", "--kind", "transition")).toMatchObject([{ to: "BRIGHT" }]);
-  await expect.poll(() => box.json("history", "--kind", "bookmark")).toMatchObject([{ text: "from a thread" }]);
+  await expect
+    .poll(() => box.json("history", "--kind", "bookmark"))
+    .toMatchObject([{ text: "from a thread" }]);
 });
 
 test("a machine ends when it is freed, not when it leaves the tree, and is not kept alive", async ({
@@ -119,13 +121,19 @@ test("a wrong call of watch() is a warning that names the cause", async ({ box }
   expect(await box.json("history", "Clock")).toMatchObject([{ kind: "began" }]);
 });
 
-test.for([true, false])("a flat statechart has the same history with values and lines %s", async (on, { box }) => {
-  const settings = { "statescope/record/values": on, "statescope/record/source_lines": on };
-  const game = await Lab.attach(box, runScene(box, "res://games/flat_chart.gd", { settings }), 1);
-  await game.order("rounds 2");
-  await game.quit();
-  const history = await box.json("history", "Turnstile", "--kind", "transition", "--kind", "refusal");
-  const round = ["next S0>S1", "next S1>S2", "next no transition", "reset S2>S0"];
-  expect(history.map((row) => `${row.event} ${row.reason || `${row.from}>${row.to}`}`)).toEqual([...round, ...round]);
-  expect(history.at(-1).file).toBe(on ? "res://games/flat_chart.gd" : undefined);
-});
+test.for([true, false])(
+  "a flat statechart has the same history with values and lines %s",
+  async (on, { box }) => {
+    const settings = { "statescope/record/values": on, "statescope/record/source_lines": on };
+    const game = await Lab.attach(box, runScene(box, "res://games/flat_chart.gd", { settings }), 1);
+    await game.order("rounds 2");
+    await game.quit();
+    const history = await box.json("history", "Turnstile", "--kind", "transition", "--kind", "refusal");
+    const round = ["next S0>S1", "next S1>S2", "next no transition", "reset S2>S0"];
+    expect(history.map((row) => `${row.event} ${row.reason || `${row.from}>${row.to}`}`)).toEqual([
+      ...round,
+      ...round,
+    ]);
+    expect(history.at(-1).file).toBe(on ? "res://games/flat_chart.gd" : undefined);
+  },
+);

@@ -22,8 +22,8 @@ func _release(_arguments: Array) -> Dictionary:
 	return {records = settings.records, control = settings.allows_control}
 
 
-func _launch(programs: Array) -> Dictionary:
+func _launch(_arguments: Array) -> Dictionary:
 	var launcher := Launcher.new()
 	add_child(launcher)
-	var fault := await launcher.reach(Address.new(Settings.new().text("server/url")), "".join(PackedStringArray(programs)))
+	var fault := await launcher.reach(Address.new(Settings.new().text("server/url")), "")
 	return {fault = fault, started = launcher.started}

@@ -85,7 +85,8 @@ func _draw_label(id: int, root: Viewport) -> bool:
 			_draw_ring(item, spot)
 	RenderingServer.canvas_item_add_rect(item, Rect2(corner, size), _MARK if id == selected else _PLATE)
 	var baseline := corner + _PADDING + Vector2(0, font.get_ascent(_FONT_SIZE))
-	font.draw_string(item, baseline, text, HORIZONTAL_ALIGNMENT_LEFT, -1, _FONT_SIZE, Color.BLACK if id == selected else _TEXT)
+	var ink := Color.BLACK if id == selected else _TEXT
+	font.draw_string(item, baseline, text, HORIZONTAL_ALIGNMENT_LEFT, -1, _FONT_SIZE, ink)
 	return true
 
 

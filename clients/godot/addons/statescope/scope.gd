@@ -179,7 +179,8 @@ func _hello() -> Dictionary:
 	return {
 		protocol = 1, recording = recording, game = SsWire.text(game if game else "Godot"),
 		build = SsWire.text(str(ProjectSettings.get_setting("application/config/version", ""))),
-		tags = tags, token = SsWire.text(_settings.text("server/token")), key = Crypto.new().generate_random_bytes(16).hex_encode(),
+		tags = tags, token = SsWire.text(_settings.text("server/token")),
+		key = Crypto.new().generate_random_bytes(16).hex_encode(),
 		maxMessage = SsSocket.MAX_INCOMING_BYTES,
 		allowControl = _settings.allows_control, started = int(Time.get_unix_time_from_system() * 1e6),
 	}

@@ -54,7 +54,8 @@ func take(command: Dictionary) -> void:
 	elif id == _current.get("id") or _queue.any(func(each: Dictionary) -> bool: return each.id == id):
 		return
 	elif not _allowed:
-		_answer(command, _same_for_all(command, SsWire.Reason.NOT_ALLOWED, "turn on allow_control in the project's Statescope settings"))
+		var fix := "turn on allow_control under Project Settings > Statescope"
+		_answer(command, _same_for_all(command, SsWire.Reason.NOT_ALLOWED, fix))
 	elif _queue.size() >= _MAX_QUEUED:
 		_answer(command, _same_for_all(command, SsWire.Reason.QUEUE_FULL))
 	else:

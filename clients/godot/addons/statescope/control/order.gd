@@ -84,7 +84,8 @@ func finish(steps: Array[Dictionary]) -> Dictionary:
 
 func _force() -> void:
 	if not machine.supports.force:
-		_refuse(SsWire.Reason.UNSUPPORTED, "no method that changes %s's state is known; name one to Statescope.watch()" % machine.name)
+		var fix := "no method that changes %s's state is known; name one to Statescope.watch()"
+		_refuse(SsWire.Reason.UNSUPPORTED, fix % machine.name)
 		return
 	var states := machine.chart.find_states(_name)
 	if states.size() != 1:
@@ -136,11 +137,13 @@ func _tune() -> void:
 	var field: SsField = found[0]
 	var object: Object = found[1]
 	if not field.tunable or typeof(found[2]) >= TYPE_RID:
-		_refuse(SsWire.Reason.NOT_ALLOWED, "\"%s\" is not tunable; numbers, text and vectors with @export are" % field.name)
+		var fix := "\"%s\" is not tunable; numbers, text and vectors with @export are"
+		_refuse(SsWire.Reason.NOT_ALLOWED, fix % field.name)
 		return
 	var value: Variant = field.accept(_payload, found[2])
 	if value == null:
-		_refuse(SsWire.Reason.BAD_VALUE, "\"%s\" must be %s, not %s" % [field.name, field.expectation(found[2]), _payload])
+		var expected := field.expectation(found[2])
+		_refuse(SsWire.Reason.BAD_VALUE, "\"%s\" must be %s, not %s" % [field.name, expected, _payload])
 		return
 	_is_done = true
 	if object:

@@ -14,15 +14,16 @@ var started := 0
 ## Starts a local server unless one answers. Gives "", or what the user can do instead.
 func reach(address: SsAddress, program: String) -> String:
 	if not address.is_valid:
-		return "The server's URL should be like http://127.0.0.1:7867.\nCheck Project Settings > Statescope, and STATESCOPE_URL."
+		return "The server's URL should be like http://127.0.0.1:7867.\nCheck the project's settings and STATESCOPE_URL."
 	# Another machine's server is not ours to start, and the browser says best what is wrong with it.
 	if address.secure or not address.is_loopback() or await _answers(address):
 		return ""
 	var path := program if program else _find_on_path()
 	if not FileAccess.file_exists(path):
 		return (
-			"No server answers at %s, and the program \"%s\" was not found.\n" % [address.dashboard(), program if program else "statescope"]
-			+ "It comes in Statescope's release archive, and scripts/demo in its repository builds it as build/bin/statescope.\n"
+			"No server answers at %s, " % address.dashboard()
+			+ "and the program \"%s\" was not found.\n" % (program if program else "statescope")
+			+ "It comes in Statescope's release archive, and scripts/demo in its repository builds it.\n"
 			+ "Put it on the PATH, or name it in Editor Settings > Statescope > Program."
 		)
 	if started <= 0 or not OS.is_process_running(started):

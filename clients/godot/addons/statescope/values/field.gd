@@ -73,7 +73,10 @@ static func to_message(value: Variant) -> Dictionary:
 			var real: float = value
 			return {number = SsWire.number(real)}
 	if SsCoercion.is_vector(typeof(value)):
-		return {vector = {parts = Array(SsCoercion.parts(value)).map(func(part: float) -> Variant: return SsWire.number(part))}}
+		var parts := []
+		for part: float in SsCoercion.parts(value):
+			parts.append(SsWire.number(part))
+		return {vector = {parts = parts}}
 	var whole := str(value)
 	var text := SsWire.text(whole)
 	return {text = text, truncated = true} if text.length() < whole.length() else {text = text}
