@@ -83,7 +83,9 @@ test("with STATESCOPE_DISABLED machines run, with no thread, socket or Boost", c
 
   expect(readdirSync(`/proc/${game.pid}/task`)).toHaveLength(1);
   const opened = readdirSync(`/proc/${game.pid}/fd`).filter((number) => Number(number) > 2);
-  expect(opened.map((number) => readlinkSync(`/proc/${game.pid}/fd/${number}`))).toEqual([]);
+  const targets = opened.map((number) => readlinkSync(`/proc/${game.pid}/fd/${number}`));
+  // The test runner's own pipes are inherited.
+  expect(targets.filter((target) => !target.startsWith("pipe:"))).toEqual([]);
   expect(await box.json("ls")).toEqual([]);
   const headers = await succeed(box, "ninja -C built -t deps");
   expect(headers).toContain("statescope/scope.hpp");
