@@ -76,6 +76,7 @@ test("goes by names and signatures where scripts have no source, as in an export
 test("follows nodes as they come and go", async ({ box }) => {
   const zoo = await startZoo(box);
   await zoo.order("spawn 2");
+  await zoo.order("room");
   await zoo.order("take-out");
   await zoo.order("put-back");
   await zoo.order("replace-brain");
@@ -92,7 +93,14 @@ test("follows nodes as they come and go", async ({ box }) => {
   expect(await lives("Hero")).toEqual(["began"]);
   const guards = (await box.json("machines")).filter((machine) => machine.chart === "Manager");
   expect(guards.map((machine) => machine.name).sort()).toEqual(["Guard", "Manager/1", "Manager/2"]);
-  expect((await lives("Door")).sort()).toEqual(["began", "began", "began", "began", "ended", "ended"]);
+  // The zoo's own door has the name, so each door of a new scene is numbered.
+  expect(await lives("Door")).toEqual(["began"]);
+  expect(await Promise.all([1, 2, 3].map((number) => lives(`Enumerated/${number}`)))).toEqual([
+    ["began", "ended"],
+    ["began", "ended"],
+    ["began"],
+  ]);
+  expect(await lives("Room/Drone")).toEqual(["began"]);
   expect(zoo.process.stderr).toBe("");
 });
 
@@ -115,6 +123,7 @@ test("says why a node was or wasn't taken", async ({ box }) => {
   expect(accounts.Mirror).toContain("only copies");
   expect(accounts.Compass).toContain("Statescope.watch()");
   expect(accounts["Knight/StateChart/Root"]).toContain("one state of a godot-statecharts chart");
+  expect(accounts.all).toMatch(/"Told.phase".*the script tells each change/);
   expect(accounts.all).toContain('/Door: Taken as "Door"');
 
   expect(await zoo.order("ignore")).toContain("statescope_ignore");

@@ -62,6 +62,14 @@ func order_spawn(count: int) -> void:
 	await _rest()
 
 
+func order_room() -> void:
+	var room := Node.new()
+	room.name = "Room"
+	add_child(room)
+	_spawn("method", room)
+	await _rest()
+
+
 func order_take_out() -> void:
 	_aside = $Hero
 	remove_child(_aside)

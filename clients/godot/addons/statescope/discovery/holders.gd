@@ -28,7 +28,7 @@ static func held(node: Node, name: String, verdict: SsVerdict) -> Object:
 	var variable: Dictionary = outline.variables[name]
 	var value: Variant = outline.read(node, name)
 	if not is_instance_valid(value):
-		if _suggests_machine(variable):
+		if typeof(value) in [TYPE_NIL, TYPE_OBJECT] and _suggests_machine(variable):
 			verdict.wait(node, name, '"%s" holds no machine yet' % name)
 		return null
 	var object: Object = value

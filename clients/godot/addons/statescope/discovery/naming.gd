@@ -3,11 +3,11 @@
 const SsOutline := preload("script/outline.gd")
 const SsWords := preload("script/words.gd")
 
-const _NUMBERED_LIMIT := 4096
-
 static var _counts := {}
-# By instance id, so that all machines of one owner get one number.
-static var _numbered := {}
+# By instance id, so that all machines of one owner get one name, and the reverse.
+static var _names := {}
+static var _bearers := {}
+static var _prune_at := 256
 
 
 ## The node that a machine at this node works for.
@@ -19,18 +19,16 @@ static func owner_of(node: Node) -> Node:
 	return parent if parent.scene_file_path else owner_of(parent)
 
 
-## The node's own name or, for one like "@Node2D@17", its scene's and a counter.
+## The node's own name; after its parent's, if another owner bears it; or else, as for one like
+## "@Node2D@17", its scene's and a counter.
 static func name_of(node: Node) -> String:
-	if has_real_name(node):
-		return node.name
 	var id := node.get_instance_id()
-	if not _numbered.has(id):
-		if _numbered.size() % _NUMBERED_LIMIT == 0:
+	if not _names.has(id):
+		if _names.size() >= _prune_at:
 			_forget_freed()
-		var kind := kind_of(node)
-		_counts[kind] = _counts.get(kind, 0) + 1
-		_numbered[id] = "%s/%d" % [kind, _counts[kind]]
-	return _numbered[id]
+		_names[id] = _unused_name(node)
+		_bearers[_names[id]] = id
+	return _names[id]
 
 
 ## What follows the owner's name, to tell its machines apart: "" for the usual one.
@@ -110,7 +108,33 @@ static func _is_sole_manager(node: Node, own: String) -> bool:
 	)
 
 
+static func _unused_name(node: Node) -> String:
+	if has_real_name(node):
+		if not _is_borne(node.name):
+			return node.name
+		var parent := node.get_parent()
+		if parent and not parent is Viewport and has_real_name(parent):
+			var longer := "%s/%s" % [parent.name, node.name]
+			if not _is_borne(longer):
+				return longer
+	var kind := kind_of(node)
+	_counts[kind] = _counts.get(kind, 0) + 1
+	return "%s/%d" % [kind, _counts[kind]]
+
+
+static func _is_borne(name: String) -> bool:
+	var id: int = _bearers.get(name, 0)
+	var node := instance_from_id(id) as Node
+	var above := node
+	while above and not above.is_queued_for_deletion():
+		above = above.get_parent()
+	return node != null and above == null
+
+
 static func _forget_freed() -> void:
-	for id: int in _numbered.keys():
+	for id: int in _names.keys():
 		if not is_instance_id_valid(id):
-			_numbered.erase(id)
+			if _bearers.get(_names[id]) == id:
+				_bearers.erase(_names[id])
+			_names.erase(id)
+	_prune_at = 256 + 2 * _names.size()

@@ -21,5 +21,10 @@ func _physics_process(_delta: float) -> void:
 		Journal.note(name, str(["SEED", "SPROUT", "BLOOM"][state]))
 
 
+## It assigns the state by its argument, and is still no way to force one.
+func water(litres: int) -> void:
+	state = SPROUT if litres > 1 else SEED
+
+
 func advance() -> void:
 	_ticks += 2

@@ -39,9 +39,10 @@ func account() -> String:
 		how = "force calls %s()" % _switch.method
 	elif _may_assign():
 		how = "force assigns it"
-	return '"%s" holds %s; %s; %s' % [
-		_variable, _what(), "it is polled" if supports() & POLLED else "a signal tells each change", how,
-	]
+	var seen := "it is polled" if supports() & POLLED else "a signal tells each change"
+	if _outline.source.text.contains("Statescope.changed("):
+		seen = "the script tells each change"
+	return '"%s" holds %s; %s; %s' % [_variable, _what(), seen, how]
 
 
 func supports() -> int:

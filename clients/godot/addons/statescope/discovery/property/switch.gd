@@ -118,13 +118,13 @@ func _score_body(source: SsSource, candidate: SsCandidate, is_named: bool) -> in
 	var body := source.body(method)
 	var given: String = target.name
 	var assigned: PackedStringArray = candidate.assignments.get(method, PackedStringArray())
-	var flows := SsSource.mentions("\n".join(assigned), given)
+	var flows := _passes_on(assigned, is_named)
 	var reaches := not assigned.is_empty()
 	for inner: String in candidate.assignments:
 		var passed := source.calls(inner, body) if inner != method else PackedStringArray()
 		if passed and not SsWords.any(inner, _UNFIT):
 			reaches = true
-			flows = flows or SsSource.mentions("\n".join(passed), given)
+			flows = flows or _passes_on(passed, is_named)
 			body += source.body(inner)
 	# A plain value must come from the argument: another machine's switch may also reset this one.
 	if not (reaches and (flows or (is_named and _may_look_up))):
@@ -133,6 +133,18 @@ func _score_body(source: SsSource, candidate: SsCandidate, is_named: bool) -> in
 	takes_path = not SsSource.search(SsSource.own("(?:get_node|has_node|get_node_or_null)") + "\\(", body).is_empty()
 	var exits := not SsSource.search("(?i)(?:exit|leave)\\w*[\"(]", body).is_empty()
 	return 4 + 3 * int(exits) + int(flows) + int(not assigned.is_empty()) - 2 * int(method == candidate.setter)
+
+
+# Whether one of the expressions is the argument. That take_damage(amount) mentions its own in a
+# condition makes it no switch, and neither does a look-up by it, unless the names say so.
+func _passes_on(expressions: PackedStringArray, is_named: bool) -> bool:
+	var code := "\n".join(expressions)
+	var given: String = target.name
+	var whole := "(?m)(?:^|,) *(?:\\w+\\()?%s\\)?(?: as [\\w.]+|\\.to_\\w+\\(\\))? *(?:,|$)"
+	if SsSource.search(whole % given, code) and (is_named or not SsSource.search("\\w\\(%s\\)" % given, code)):
+		return true
+	var is_likely := is_named or (_may_look_up and (_suggests_state(target) or SsWords.any(given, _TARGET)))
+	return is_likely and SsSource.mentions(code, given)
 
 
 func _is_another_enum(variable: Dictionary) -> bool:
