@@ -1,7 +1,9 @@
 // Commands go through the game's own methods, and a pause holds all of the game.
 import { expect } from "vitest";
 import { type Json, type Sandbox, until } from "../e2e/harness";
+import { Lab } from "../e2e/lab";
 import { command, expectError, recorded } from "../e2e/with-sandbox";
+import { runScene } from "./godot";
 import { startWorkshop } from "./lab";
 import { test } from "./with-godot";
 
@@ -116,4 +118,29 @@ test("the machine that a client looks at is marked, until it looks at another or
   await expect.poll(() => game.order("marked")).toBe("0");
   await game.quit();
   expect(game.process.stderr).toBe("");
+});
+
+test("events may be offered before a machine has a state, and long after it has begun", async ({ box }) => {
+  const game = await Lab.attach(box, runScene(box, "res://games/late_events.gd"), 1);
+  expect(await box.json("machines")).toMatchObject([{ states: ["Ready"] }]);
+  expect(await command(box, "send", "Main", "Wake")).toMatchObject({ code: 0 });
+  await expect.poll(() => box.json("machines")).toMatchObject([{ name: "Main", states: ["Idle"] }]);
+  const [{ id }] = await box.json("machines");
+
+  await game.order("offer");
+  expect((await command(box, "send", "Main", "Ring")).rows).toMatchObject([{ taken: true, machine_id: id }]);
+  expectError(await box.cli("send", "Main", "Ring", "--data", "3", "--timeout", "60"), /takes no payload/);
+  expect(game.process.stderr).toContain("an object such as self");
+});
+
+test("a deferred force in a held game says that it waits, and comes when the game goes on", async ({
+  box,
+}) => {
+  await startWorkshop(box);
+  await command(box, "pause");
+  expect((await command(box, "force", "Guard", "Late")).rows).toMatchObject([
+    { reason: "paused", states: ["Idle"] },
+  ]);
+  await command(box, "resume");
+  await recorded(box, "Guard", "--kind", "transition", "--to", "Late");
 });

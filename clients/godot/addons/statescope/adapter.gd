@@ -51,6 +51,11 @@ func supports() -> int:
 	return POLLED
 
 
+## Whether it only holds the place of a machine that its subject may turn out to have.
+func is_stand_in() -> bool:
+	return false
+
+
 ## Adds the states, and any known events and edges, to [member chart]. It runs for every machine,
 ## and adding a thing twice is harmless.
 func describe() -> void:

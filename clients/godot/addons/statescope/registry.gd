@@ -180,8 +180,9 @@ func _on_beginning(key: int) -> void:
 	machine.slot = _free_slots.pop_back() if _free_slots else live.size() + 1
 	machine.name = SsWire.text(entry.adapter.machine_name())
 	var flags := entry.adapter.supports()
+	# This is fixed from now on, and the game may yet offer an event of its own.
 	machine.supports = {
-		send = flags & SsAdapter.SEND != 0, force = flags & SsAdapter.FORCE != 0, pause = can_pause,
+		send = true, force = flags & SsAdapter.FORCE != 0, pause = can_pause,
 		polled = flags & SsAdapter.POLLED != 0 and not entry.is_told_of_changes(),
 	}
 	live[machine.id] = entry

@@ -99,8 +99,14 @@ func add_shape(shape: Object) -> void:
 ## Lets clients send [param event] to the machines of [param object], which is the handler's own
 ## unless given. The handler gets the payload, if there is one, and may return false to decline.
 func add_event(event: String, handler: Callable, object: Object = null) -> void:
-	if _scope and event and handler.is_valid() and not _defers(add_event.bind(event, handler, object)):
-		_scope.events.add(object if object else handler.get_object(), event, handler)
+	if _scope == null or _defers(add_event.bind(event, handler, object)):
+		return
+	var target := object if object else handler.get_object()
+	# A lambda that never uses self belongs to its script.
+	if event.is_empty() or not handler.is_valid() or target == null or target is Script:
+		push_warning("Statescope.add_event() needs a name, a handler and, for this handler, an object such as self.")
+	else:
+		_scope.events.add(target, event, handler)
 
 
 ## Makes the polled machines of [param object] exact. Call it after each change of state.

@@ -1,6 +1,8 @@
 extends "adapter.gd"
 ## The adapter behind [code]Statescope.watch()[/code]: a machine whose state is one property.
 
+const SsCoercion := preload("values/coercion.gd")
+
 const _OPTIONS := {
 	"name": [TYPE_STRING, TYPE_STRING_NAME],
 	"chart": [TYPE_STRING, TYPE_STRING_NAME],
@@ -108,13 +110,18 @@ func plumbing() -> PackedStringArray:
 	return PackedStringArray()
 
 
-func check_force(state: int, _payload: Variant) -> String:
+func check_force(state: int, payload: Variant) -> String:
+	if payload != null and not SsCoercion.has_room(_options.force, 2):
+		return "its \"force\" takes no payload"
 	return "list this state under \"states\" in Statescope.watch()" if _value_of(state) == null else ""
 
 
 func force(state: int, payload: Variant) -> void:
 	var method: Callable = _options.force
-	method.callv([_value_of(state)] if payload == null else [_value_of(state), payload])
+	if payload == null:
+		method.call(_value_of(state))
+	else:
+		method.call(_value_of(state), payload)
 
 
 ## A name for an object's kind: its script's file, or else its class.

@@ -176,6 +176,8 @@ func _is_over() -> bool:
 
 func _conclude() -> void:
 	for order: SsOrder in _orders:
+		if Engine.get_process_frames() < _last_frame:
+			order.cut_short()
 		_results.append(order.finish(_trace.catalog.steps))
 	_orders.clear()
 	_trace.awaited = false

@@ -53,6 +53,12 @@ func is_awaited() -> bool:
 	return machine.forced != 0 and machine.slot != 0 and machine.caused.is_empty() and error.is_empty()
 
 
+## The game is held, so the state that is awaited cannot come before the answer.
+func cut_short() -> void:
+	if is_awaited():
+		_refuse(SsWire.Reason.PAUSED, "the game was asked; a deferred change comes when it goes on")
+
+
 ## Records the command if nothing else did, and gives its Result message.
 func finish(steps: Array[Dictionary]) -> Dictionary:
 	var is_recorded := not machine.caused.is_empty()
@@ -104,11 +110,11 @@ func _force() -> void:
 
 
 func _send(handler: Callable) -> void:
-	if not machine.supports.send:
+	var flags := _adapter.supports()
+	if not flags & SsAdapter.SEND and machine.chart.events.size() == 1:
 		_refuse(SsWire.Reason.UNSUPPORTED, "%s takes no events; offer one with Statescope.add_event()" % machine.name)
 		return
 	_event = machine.chart.find_event(_name)
-	var flags := _adapter.supports()
 	if not handler.is_valid() and not (flags & SsAdapter.SEND and (_event or flags & SsAdapter.OPEN_EVENTS)):
 		_refuse(SsWire.Reason.UNKNOWN_EVENT, "%s does not take this event" % machine.name if _event else "")
 		return
@@ -124,7 +130,7 @@ func _send(handler: Callable) -> void:
 	machine.payload = _payload_message()
 	if handler.is_valid():
 		var given: Array = arguments
-		_is_done = not is_same(handler.callv(given), false)
+		_is_done = not is_same(handler.call(given[0]) if given else handler.call(), false)
 	else:
 		_adapter.send(name, _payload)
 

@@ -36,6 +36,9 @@ class SsStandIn extends SsAdapter:
 	func machine_name() -> String:
 		return _name
 
+	func is_stand_in() -> bool:
+		return true
+
 	func supports() -> int:
 		return 0
 
@@ -58,10 +61,6 @@ func add(object: Object, event: String, handler: Callable) -> void:
 	_due[id] = Engine.get_process_frames() + _PATIENCE
 	for adapter: SsAdapter in _registry.adapters_of(object):
 		adapter.chart.event(event)
-		# What a machine supports is fixed when it begins.
-		if adapter.machine.slot and not adapter.machine.supports.send:
-			_registry.remove(adapter)
-			_registry.add(adapter)
 
 
 ## The handler of the machine's event, or an invalid Callable.
@@ -90,6 +89,8 @@ static func arguments(handler: Callable, payload: Variant) -> Variant:
 		if argument == null:
 			return "its payload must be " + SsCoercion.in_words(type)
 		return [argument]
+	if payload != null and not SsCoercion.has_room(handler, 1):
+		return "it takes no payload"
 	return [] if payload == null else [payload]
 
 
@@ -112,7 +113,6 @@ func _on_beginning(entry: SsEntry) -> void:
 	for id: int in entry.adapter.machine.objects:
 		for event: String in _handlers.get(id, {}):
 			entry.adapter.chart.event(event)
-			entry.adapter.machine.supports.send = true
 		var stand_in: SsAdapter = _stand_ins.get(id)
 		if stand_in and stand_in != entry.adapter:
 			_registry.remove.call_deferred(stand_in)

@@ -188,7 +188,7 @@ func _is_ignored(node: Node) -> bool:
 # Whether the game has given an adapter of its own for this object.
 func _is_watched(object: Object) -> bool:
 	for adapter: SsAdapter in _registry.adapters_of(object):
-		if not _origins.has(adapter) and adapter.subject() == object:
+		if not _origins.has(adapter) and adapter.subject() == object and not adapter.is_stand_in():
 			return true
 	return false
 

@@ -42,6 +42,12 @@ static func in_words(type: int) -> String:
 	return _WORDS.get(type, "of type " + type_string(type))
 
 
+## Whether the Callable has this many parameters. Before 4.3, Godot does not say.
+static func has_room(callable: Variant, count: int) -> bool:
+	@warning_ignore("unsafe_method_access")
+	return Engine.get_version_info().hex < 0x040300 or callable.get_argument_count() >= count
+
+
 static func is_vector(type: int) -> bool:
 	return _PARTS.has(type)
 
