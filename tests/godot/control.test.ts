@@ -131,6 +131,8 @@ test("events may be offered before a machine has a state, and long after it has 
   expect((await command(box, "send", "Main", "Ring")).rows).toMatchObject([{ taken: true, machine_id: id }]);
   expectError(await box.cli("send", "Main", "Ring", "--data", "3", "--timeout", "60"), /takes no payload/);
   expect(game.process.stderr).toContain("an object such as self");
+  expect(game.process.stderr).not.toContain("ERROR");
+  expect((await box.json("machines")).map((row) => row.name).sort()).toEqual(["Main", "Main.mood"]);
 });
 
 test("a deferred force in a held game says that it waits, and comes when the game goes on", async ({

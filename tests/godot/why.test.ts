@@ -137,3 +137,10 @@ test.for([true, false])(
     expect(history.at(-1).file).toBe(on ? "res://games/flat_chart.gd" : undefined);
   },
 );
+
+test("a polled machine's last state is recorded, though it is freed in the same frame", async ({ box }) => {
+  const game = await startWorkshop(box);
+  await game.order("last-word");
+  await recorded(box, "Clock", "--kind", "ended");
+  expect(await box.json("history", "Clock", "--kind", "transition")).toMatchObject([{ to: "Stopped" }]);
+});

@@ -5,6 +5,7 @@ signal state_changed
 
 var state := ""
 var rings := 0
+var mood := "Calm"
 
 
 func _ready() -> void:
@@ -24,5 +25,8 @@ func order_act() -> void:
 
 
 func order_offer() -> void:
+	Statescope.watch(self, "mood")
+	Statescope.labels = not Statescope.labels
+	assert(Statescope.labels)
 	Statescope.add_event("Ring", func() -> void: rings += 1)
 	Statescope.add_event("Orphan", func() -> void: print("orphan"))

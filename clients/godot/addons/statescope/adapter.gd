@@ -51,6 +51,11 @@ func supports() -> int:
 	return POLLED
 
 
+## The subject's variable that holds the state, if there is one.
+func state_variable() -> String:
+	return ""
+
+
 ## Whether it only holds the place of a machine that its subject may turn out to have.
 func is_stand_in() -> bool:
 	return false

@@ -198,3 +198,7 @@ func _on_wants_poll(key: int) -> void:
 func _on_left_tree(key: int) -> void:
 	if _entries.has(key):
 		_outside[key] = true
+	# A last state, set after this frame's poll, is about to be freed.
+	if _polled.has(key):
+		var adapter: SsAdapter = _polled[key]
+		poll_one(adapter)

@@ -11,11 +11,11 @@ const _OPTIONS := {
 	"signal": [TYPE_SIGNAL],
 }
 
-var property_path: NodePath
-
+var _property: NodePath
 var _object: int
 var _options: Dictionary
 var _name: String
+var _chart_name: String
 # What the property holds for each state, by the state's name. Objects are held weakly.
 var _held := {}
 
@@ -30,11 +30,12 @@ static func fault_in(object: Object, property: String, options: Dictionary) -> S
 	return ""
 
 
-func _init(object: Object, property: String, options: Dictionary, default_name: String) -> void:
+func _init(object: Object, property: String, options: Dictionary, default_name: String, suffix: String) -> void:
 	_object = object.get_instance_id()
-	property_path = property
+	_property = property
 	_options = options
-	_name = options.get("name", default_name)
+	_name = options.get("name", default_name + suffix)
+	_chart_name = options.get("chart", type_name(object) + suffix)
 	var states: Variant = options.get("states", [])
 	for each: Variant in states:
 		var value: Variant = states[each] if states is Dictionary else each
@@ -46,17 +47,21 @@ func subject() -> Object:
 	return instance_from_id(_object)
 
 
+func state_variable() -> String:
+	return str(_property)
+
+
 func machine_name() -> String:
 	return _name
 
 
 func chart_key() -> String:
 	var script: Script = subject().get_script()
-	return "watch %s %s %s" % [chart_name(), script.resource_path if script else "", property_path]
+	return "watch %s %s %s" % [chart_name(), script.resource_path if script else "", _property]
 
 
 func chart_name() -> String:
-	return _options.get("chart", type_name(subject()))
+	return _chart_name
 
 
 func supports() -> int:
@@ -89,7 +94,7 @@ func poll() -> void:
 	var object := subject()
 	if object == null:
 		return
-	var value: Variant = object.get_indexed(property_path)
+	var value: Variant = object.get_indexed(_property)
 	var known: Variant = _held.find_key(value)
 	var name := _name_of(value) if known == null else str(known)
 	if name and known == null and _held.size() < SsChart.LIMIT:

@@ -48,6 +48,12 @@ func order_tock() -> void:
 	_clock.phase = "Tock"
 
 
+func order_last_word() -> void:
+	await get_tree().create_timer(0.01).timeout
+	_clock.phase = "Stopped"
+	_clock.queue_free()
+
+
 func order_aim() -> void:
 	_guard.target = _clock
 
@@ -86,7 +92,7 @@ func order_watch_wrongly() -> void:
 
 
 func order_marked() -> int:
-	return Statescope._scope.labels.selected
+	return Statescope.get_indexed("_scope:labels:selected")
 
 
 func order_coins() -> int:

@@ -103,7 +103,7 @@ func tick() -> void:
 		var object := instance_from_id(id)
 		if object == null:
 			_handlers.erase(id)
-		elif _registry.adapters_of(object).is_empty():
+		elif _registry.adapters_of(object).all(func(each: SsAdapter) -> bool: return each.machine.slot == 0):
 			var stand_in := SsStandIn.new(id, str(_name_for.call(object)))
 			_stand_ins[id] = stand_in
 			_registry.add(stand_in)

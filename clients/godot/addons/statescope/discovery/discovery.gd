@@ -126,7 +126,7 @@ func _adopt(node: Node, changed := []) -> void:
 	_examine(node, verdict)
 	for taken: Dictionary in verdict.taken:
 		var adapter: SsAdapter = taken.adapter
-		if not _adapters.has(taken.key) and not _is_watched(adapter.subject()):
+		if not _adapters.has(taken.key) and not _is_watched(adapter.subject(), adapter.state_variable()):
 			_adapters[taken.key] = adapter
 			_origins[adapter] = {key = taken.key, why = taken.why, node = node.get_instance_id()}
 			_registry.add(adapter)
@@ -185,11 +185,12 @@ func _is_ignored(node: Node) -> bool:
 	return node != null
 
 
-# Whether the game has given an adapter of its own for this object.
-func _is_watched(object: Object) -> bool:
+# Whether the game has given an adapter of its own for this object, or for this variable of it.
+func _is_watched(object: Object, variable := "") -> bool:
 	for adapter: SsAdapter in _registry.adapters_of(object):
 		if not _origins.has(adapter) and adapter.subject() == object and not adapter.is_stand_in():
-			return true
+			if variable.is_empty() or adapter.state_variable() in ["", variable]:
+				return true
 	return false
 
 

@@ -45,6 +45,10 @@ func account() -> String:
 	return '"%s" holds %s; %s; %s' % [_variable, _what(), seen, how]
 
 
+func state_variable() -> String:
+	return _variable
+
+
 func supports() -> int:
 	var is_exact: bool = SsAnnouncements.of_machine(_outline, _candidate).is_exact
 	return (FORCE if _switch or _may_assign() else 0) | (0 if is_exact else POLLED)
