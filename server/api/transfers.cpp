@@ -47,9 +47,8 @@ void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
   const std::stop_token stop = exchange.stop();
   hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
                    [&] { return recording->committed() >= info.position(); });
-  hub.library.disk().expect_room_for_copy(info.bytes());
   const ingest::Draft copy(hub.library.draft_folder());
-  recording->copy_to(copy.path(), stop);
+  hub.library.disk().make_copy(info.bytes(), [&] { recording->copy_to(copy.path(), stop); });
 
   std::ifstream file(copy.path(), std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);

@@ -11,6 +11,7 @@
 #include "server/export/replay.hpp"
 #include "server/export/text.hpp"
 #include "server/ingest/builder.hpp"
+#include "server/store/free_space.hpp"
 
 namespace statescope::exports {
 namespace {
@@ -111,6 +112,10 @@ class Clip final : public Replayer {
     if (run < end) batch_.append(records, run, end);
     if (batch_.size() != 0) builder_.take_records(batch_);
     builder_.commit();
+    if (const auto space = store::free_space(fs::temp_directory_path()); space.bytes < space.margin / 2) {
+      throw Error(pb::Error::CODE_TOO_LARGE,
+                  "the temporary folder's disk is nearly full; free some of it to make a clip");
+    }
     passed(states);
   }
 

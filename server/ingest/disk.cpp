@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <array>
 
+#include "server/store/free_space.hpp"
+
 namespace statescope::ingest {
 namespace {
 
@@ -14,7 +16,6 @@ using namespace std::chrono_literals;
 constexpr auto measure_interval = 20ms;
 // Longer than a game waits before it tries again.
 constexpr auto failure_lifetime = 5s;
-constexpr std::uint64_t default_keep_free = 1'000'000'000;
 
 }  // namespace
 
@@ -40,13 +41,11 @@ void Disk::update() {
   const Clock::time_point now = Clock::now();
   if (now < measure_at_) return;
   measure_at_ = now + measure_interval;
-  std::error_code unknown;
-  const std::filesystem::space_info space = std::filesystem::space(folder_, unknown);
-  // Some file systems do not tell. Their writes still fail when they are full.
-  free_ = unknown || space.capacity == 0 ? UINT64_MAX : space.available;
-  keep_free_ = wanted_free_.value_or(std::min<std::uint64_t>(default_keep_free, space.capacity / 10));
+  const store::FreeSpace space = store::free_space(folder_);
+  free_ = space.bytes;
+  keep_free_ = wanted_free_.value_or(space.margin);
 
-  const bool full = free_ < keep_free_ + (state_ == State::full ? keep_free_ / 4 : 0);
+  const bool full = free_ < (state_ == State::full ? resume_at() : keep_free_);
   const State next = full ? State::full : (now < failing_until_ ? State::failing : State::recording);
   if (std::exchange(state_, next) == next) return;
   if (next == State::recording) {
@@ -61,25 +60,40 @@ std::string Disk::describe() const {
   if (state_ == State::recording) return {};
   if (state_ == State::failing) return "a write to the server's disk failed: " + cause_;
   return "the server's disk has less than " + size_in_words(keep_free_) + " free; it records again at " +
-         size_in_words(keep_free_ + keep_free_ / 4) + ", so delete recordings or other files";
+         size_in_words(resume_at()) + ", so delete recordings or other files";
 }
 
 void Disk::expect_room_to_keep(std::uint64_t bytes) {
   const std::scoped_lock lock(mutex_);
   update();
-  if (bytes <= free_ - std::min(free_, keep_free_)) return;
+  if (bytes <= free_ - std::min(free_, resume_at() + promised_)) return;
   throw Error(pb::Error::CODE_TOO_LARGE,
               "the server's disk has no room for this file; remove some recordings");
 }
 
-void Disk::expect_room_for_copy(std::uint64_t bytes) {
-  const std::scoped_lock lock(mutex_);
+void Disk::make_copy(std::uint64_t bytes, const std::function<void()>& write) {
+  std::unique_lock lock(mutex_);
   update();
-  if (bytes <= free_ - std::min(free_ / 2, keep_free_)) return;
-  throw Error(
-      pb::Error::CODE_TOO_LARGE,
-      "the server's disk has no room for the copy that a download needs; free some, or take the file from "
-      "its data folder");
+  const std::uint64_t left_alone = state_ == State::full ? free_ / 2 : resume_at();
+  if (bytes > free_ - std::min(free_, left_alone + promised_)) {
+    throw Error(pb::Error::CODE_TOO_LARGE,
+                "the server's disk has no room for the copy that a download needs; free some, or take the "
+                "file from its data folder");
+  }
+  promised_ += bytes;
+  const auto settle = [&] {
+    lock.lock();
+    promised_ -= bytes;
+    measure_at_ = {};
+  };
+  lock.unlock();
+  try {
+    write();
+  } catch (...) {
+    settle();
+    throw;
+  }
+  settle();
 }
 
 void Disk::expect_room() {

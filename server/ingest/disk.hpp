@@ -31,14 +31,14 @@ class NoRoom : public Error {
 // Safe from any thread. It logs each change of its state, and then calls `changed`.
 class Disk {
  public:
-  // The default for `keep_free` is 1 GB, or a tenth of a smaller disk than 10 GB.
+  // The default for `keep_free` is FreeSpace::margin.
   Disk(std::filesystem::path folder, std::optional<std::uint64_t> keep_free, std::function<void()> changed);
 
-  // Throws Error unless so many more bytes leave `keep_free`.
+  // Throws Error unless so many more bytes leave a quarter more than `keep_free`, so that games go on.
   void expect_room_to_keep(std::uint64_t bytes);
-  // A copy that is soon deleted may take up to half of what is free, so that one can save a recording from a
-  // full disk.
-  void expect_room_for_copy(std::uint64_t bytes);
+  // The same for a copy that is soon deleted, whose bytes count as taken while `write` runs. Once the disk is
+  // full it may take half of what is free, so that one can still save a recording.
+  void make_copy(std::uint64_t bytes, const std::function<void()>& write);
   // Throws NoRoom from when the free space falls below `keep_free` until it is a quarter above that.
   void expect_room();
   // A write has failed. That is the state until none has for a few seconds.
@@ -50,6 +50,7 @@ class Disk {
   enum class State : std::uint8_t { recording, full, failing };
 
   void update();
+  [[nodiscard]] std::uint64_t resume_at() const noexcept { return keep_free_ + keep_free_ / 4; }
   [[nodiscard]] std::string describe() const;
 
   const std::filesystem::path folder_;
@@ -61,6 +62,8 @@ class Disk {
   Clock::time_point measure_at_;
   std::uint64_t free_ = 0;
   std::uint64_t keep_free_ = 0;
+  // To the copies that are being written.
+  std::uint64_t promised_ = 0;
   Clock::time_point failing_until_;
   std::string cause_;
 };

@@ -230,7 +230,8 @@ Library::Removed Library::remove(std::string_view id) {
 pb::RecordingInfo Library::adopt(const Draft& upload) {
   if (is_stream(upload.path())) {
     const Draft built(folder().path());
-    build_from_stream(upload.path(), "the uploaded file", built.path());
+    build_from_stream(upload.path(), "the uploaded file", built.path(),
+                      [this] { disk_.expect_room_to_keep(model::max_message_bytes); });
     return adopt(built);
   }
   const auto [nonce, info, notes] = [&] {

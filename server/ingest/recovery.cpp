@@ -34,7 +34,7 @@ bool is_stream(const std::filesystem::path& file) {
 }
 
 void build_from_stream(const std::filesystem::path& stream, const std::string& name,
-                       const std::filesystem::path& recording) {
+                       const std::filesystem::path& recording, const std::function<void()>& go_on) {
   std::ifstream file(stream, std::ios::binary);
   std::streamoff whole = 0;
   try {
@@ -45,8 +45,10 @@ void build_from_stream(const std::filesystem::path& stream, const std::string& n
                             "as it is, or update Statescope");
     }
     Builder builder(recording, read_hello(message.body));
-    for (whole = file.tellg(); model::read_message(file, message); whole = file.tellg())
+    for (whole = file.tellg(); model::read_message(file, message); whole = file.tellg()) {
+      go_on();
       take_message(message, builder);
+    }
     builder.close();
   } catch (const model::Malformed& damage) {
     throw Error::bad_file(name + " is damaged after byte " + std::to_string(whole) + " (" + damage.what() +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
 #include <string>
 
 #include "server/ingest/builder.hpp"
@@ -16,7 +17,9 @@ void replay(const trace::Remains& remains, Builder& into);
 // True for a file that a game wrote, which must be built before it is read.
 [[nodiscard]] bool is_stream(const std::filesystem::path& file);
 // One that is cut short, as by a crash, ends as "abrupt". Throws Error, calling the stream `name`.
-void build_from_stream(const std::filesystem::path& stream, const std::string& name,
-                       const std::filesystem::path& recording);
+// `go_on` is called before each message, and may throw to stop.
+void build_from_stream(
+    const std::filesystem::path& stream, const std::string& name, const std::filesystem::path& recording,
+    const std::function<void()>& go_on = [] {});
 
 }  // namespace statescope::ingest

@@ -9,6 +9,8 @@
 #include <utility>
 #include <vector>
 
+#include "server/store/free_space.hpp"
+
 namespace statescope::query {
 namespace {
 
@@ -162,6 +164,9 @@ void CacheFile::write(std::span<const std::string> parts, std::uint32_t tag) {
   }
   bool good =
       on_disk(bytes) <= std::min<std::uint64_t>(options_.max_bytes / 2, std::numeric_limits<int>::max());
+  // The cache often shares its disk with recordings, which come first.
+  const store::FreeSpace space = store::free_space(path_.parent_path());
+  good = good && space.bytes >= 2 * space.margin + bytes;
   if (good) {
     make_room(options_, on_disk(bytes));
     Header header{static_cast<std::uint32_t>(parts.size()), tag, static_cast<std::uint32_t>(bytes)};

@@ -159,7 +159,9 @@ void why(const Reader& reader, const pb::WhyRequest& request, pb::WhyReply& repl
                           " machines; name one, such as \"" + targets.front().name + '"');
   }
   const Target& target = targets.front();
-  const store::Life life = reader.view.life(target.id).value();
+  const std::optional<store::Life> found = reader.view.life(target.id);
+  if (!found) throw model::Malformed("the beginning of " + target.name + " is missing");
+  const store::Life& life = *found;
   // One that has ended is told of as it was just before.
   Position position = place.position;
   Micros time = place.time;

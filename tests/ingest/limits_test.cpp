@@ -72,6 +72,18 @@ TEST(CatalogRoom, CountsThePathOfEachState) {
   EXPECT_LT(catalog.chart(ChartId{1}).states.size(), 70);
 }
 
+TEST(Disk, CountsTheCopiesThatAreBeingWritten) {
+  const TempFolder folder;
+  ingest::Disk disk(folder.path(), 0, [] {});
+  const std::uint64_t most = std::filesystem::space(folder.path()).available / 3 * 2;
+  disk.make_copy(most, [&] {
+    EXPECT_THROW(disk.make_copy(most, [] {}), Error);
+    EXPECT_THROW(disk.expect_room_to_keep(most), Error);
+  });
+  EXPECT_THROW(disk.make_copy(most, [] { throw Cancelled(); }), Cancelled);
+  EXPECT_NO_THROW(disk.expect_room_to_keep(most));
+}
+
 TEST(Retention, DeletesByAgeAndThenTheOldestUntilTheRestFit) {
   using Seconds = std::chrono::duration<double>;
   const std::vector<ingest::Library::Stored> all{{"new", 50, Seconds(1)},

@@ -48,8 +48,9 @@ test(
       await box.close();
       rmSync(env.STATESCOPE_SPOOL, { recursive: true });
     });
-    // Fewer files than its games need, as the usual 1,024 are for hundreds of them.
-    box.server = box.shell(`ulimit -Sn 64; exec statescope serve --port 0 --data "${box.data}"`);
+    // Fewer files than its games need, as the usual 1,024 are for hundreds of them. In a session of its
+    // own, Linux weighs it against all of the games together, not against each of their threads.
+    box.server = box.shell(`ulimit -Sn 64; exec setsid statescope serve --port 0 --data "${box.data}"`);
     [box.url] = await box.server.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
     const list = async (): Promise<Json[]> => (await box.api("recordings")).body.recordings;
 
