@@ -44,7 +44,7 @@ std::string recover_to_server(const trace::Leftover& leftover, const trace::Rema
                   "); start one with `statescope serve`, or use -o FOLDER");
   }
   // Another server may have the start of this recording, and still lack its end.
-  if (leftover.destination == link::destination_of(address) || remains.first == 0) leftover.file->remove();
+  if (leftover.destination == link::destination_of(address) || !remains.welcomed) leftover.file->remove();
   return server_url();
 }
 

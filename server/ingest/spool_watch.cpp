@@ -20,7 +20,7 @@ void recover_into(Library& library, const trace::Remains& remains) {
     lease->abandon();
     throw;
   }
-  spdlog::info("recording {} ended abruptly after {} records, the last from its spool", remains.recording,
+  spdlog::info("recording {} ended after {} records, the last from its spool", remains.recording,
                remains.end);
 }
 
@@ -50,6 +50,8 @@ void SpoolWatch::collect() {
   const std::scoped_lock lock(mutex_);
   const auto ours = [this](const std::string& destination) { return destinations_.contains(destination); };
   for (const trace::Leftover& leftover : trace::claim_leftovers(folder_, ours)) {
+    const auto failed = retry_at_.find(leftover.path);
+    if (failed != retry_at_.end() && Clock::now() < failed->second) continue;
     try {
       recover_into(library_, leftover.read());
       leftover.file->remove();
@@ -57,7 +59,7 @@ void SpoolWatch::collect() {
       spdlog::warn("removed the spool {}, which cannot be read: {}", leftover.path.string(), damage.what());
       leftover.file->remove();
     } catch (const std::exception& failure) {
-      if (failed_.insert(leftover.path).second)
+      if (retry_at_.insert_or_assign(leftover.path, Clock::now() + std::chrono::seconds(10)).second)
         spdlog::warn("cannot take the spool {} yet: {}", leftover.path.string(), failure.what());
     }
   }

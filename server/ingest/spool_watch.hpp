@@ -2,6 +2,7 @@
 #pragma once
 
 #include <filesystem>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -25,8 +26,8 @@ class SpoolWatch {
   std::set<std::string> destinations_;
 
   std::mutex mutex_;
-  // Each is complained of once.
-  std::set<std::filesystem::path> failed_;
+  // Those that could not be taken, as with a full disk.
+  std::map<std::filesystem::path, Clock::time_point> retry_at_;
   std::jthread thread_;
 };
 

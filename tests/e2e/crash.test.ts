@@ -29,7 +29,7 @@ test("it does so when it starts, for a game that never reached it", async ({ box
 });
 
 test("it leaves another server's spool alone, and a live game's", async ({ box }) => {
-  const other = await box.start("statescope", ["serve", "--port", "0", "--data", "other"]);
+  const other = box.start("statescope", ["serve", "--port", "0", "--data", "other"]);
   const [url] = await other.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
   await other.stop();
   await crash(box, { STATESCOPE_URL: url });
@@ -107,6 +107,24 @@ test("a clean exit leaves no spool, even with no server", async ({ box }) => {
   expect(readdirSync(box.spools)).toHaveLength(1);
   await game.stop("SIGINT");
   expect(readdirSync(box.spools)).toEqual([]);
+});
+
+test("a game that quits while its server is away leaves the rest for that server alone", async ({ box }) => {
+  const game = crowd(box, { machines: 20, transitions: 3000, rate: 600, truth: "truth.csv" });
+  await recordingWhere(box, (recording) => recording.transitions > 0);
+  game.signal("SIGSTOP");
+  await box.server.stop("SIGKILL");
+  game.signal("SIGCONT");
+  expect(await game.result).toMatchObject({ code: 0 });
+
+  const other = box.start("statescope", ["serve", "--port", "0", "--data", "other"]);
+  const [url] = await other.printed(/http:\/\/[\d.]+:\d+(?=\D)/);
+  expect(await box.start("statescope", ["recover"], { STATESCOPE_URL: url }).result).toMatchObject({
+    code: 0,
+  });
+  await box.serve();
+  await recordingWhere(box, (recording) => recording.ended === "clean");
+  await expectTheTruth(box, 3000);
 });
 
 test("with no room for a spool the game says so, and is recorded", async ({ box }) => {

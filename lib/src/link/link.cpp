@@ -22,13 +22,18 @@ std::pair<std::shared_ptr<Hub>, std::shared_ptr<Link>> start(ScopeOptions option
   };
   const auto hub_for = [&](std::string destination) {
     trace::Spool::Options spool{.destination = std::move(destination), .hello = hello};
-    if (const std::filesystem::path folder = trace::spool_folder(options.spool); !folder.empty()) {
+    std::string trouble;
+    if (const std::filesystem::path folder = trace::spool_folder(options.spool, &trouble); !folder.empty()) {
       std::error_code ignored;
       std::filesystem::create_directories(folder, ignored);
       trace::prune_leftovers(folder);
       spool.file = folder / (recording + std::string(trace::spool_extension));
     }
-    return std::make_shared<Hub>(std::move(options), std::move(spool));
+    auto hub = std::make_shared<Hub>(std::move(options), std::move(spool));
+    if (!trouble.empty())
+      hub->log(trouble + ", so a crash would lose the last records; set STATESCOPE_SPOOL to another folder",
+               true);
+    return hub;
   };
 
   if (url == "off") return unrecorded("the URL is \"off\"", false);

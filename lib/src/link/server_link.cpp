@@ -72,7 +72,7 @@ void ServerLink::on_wake() {
   collect();
   if (finish_by_ && now >= *finish_by_) {
     if (phase_ == Phase::streaming)
-      hub_.log("the server is too slow; the end of the recording is missing", true);
+      hub_.log("the server is too slow to take the end of the recording now", true);
     return socket_.stop();
   }
   if (phase_ != Phase::streaming && now >= next_attempt_) {
@@ -164,6 +164,7 @@ void ServerLink::take(link::ServerMessage message) {
     acknowledged_ = welcome->position;
     said_goodbye_ = false;
     hub_.trace().acknowledge(acknowledged_);
+    hub_.trace().spool().note_welcome();
     inbox.connect();
     if (controllable) inbox.set_breakpoints(std::move(welcome->breakpoints));
     connected_ = true;

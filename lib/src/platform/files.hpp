@@ -5,13 +5,14 @@
 #include <cstdint>
 #include <filesystem>
 #include <memory>
+#include <string>
 #include <system_error>
 
 namespace statescope::platform {
 
 // This user's private folder for spools, made if it is missing. Its files are kept in memory. Empty where
-// the system has no such place.
-[[nodiscard]] std::filesystem::path spool_folder();
+// the system has no such place, and also, with `trouble` set, where it cannot be trusted.
+[[nodiscard]] std::filesystem::path spool_folder(std::string& trouble);
 
 // A file that no other HeldFile has, in any process. The hold ends with the object, or with the process
 // however it dies. The file can still be read and written by its path.
@@ -30,7 +31,7 @@ class HeldFile {
 
   // Deletes the file. What is mapped stays valid.
   void remove();
-  // For the child of a fork: its stores no longer reach the file, and it neither holds nor removes it.
+  // Lets go of the file: stores no longer reach it, and `remove` does nothing. Safe in the child of a fork.
   void disown();
 
  private:

@@ -43,7 +43,7 @@ int allocate(int file, off_t from, off_t bytes) {
 
 }  // namespace
 
-std::filesystem::path spool_folder() {
+std::filesystem::path spool_folder([[maybe_unused]] std::string& trouble) {
 #ifdef __linux__
   const std::string folder = "/dev/shm/statescope-" + std::to_string(geteuid());
   mkdir(folder.c_str(), 0700);
@@ -53,6 +53,7 @@ std::filesystem::path spool_folder() {
       (found.st_mode & 077U) == 0) {
     return folder;
   }
+  trouble = folder + " cannot be made, or is not this user's alone";
 #endif
   return {};
 }

@@ -86,6 +86,7 @@ bool Scope::shutdown() {
   return false;
 #else
   const bool whole = link_ != nullptr && link_->finish();
+  if (!whole) hub_->trace().spool().leave_for_server();
   hub_->trace().spool().discard();
   return whole;
 #endif

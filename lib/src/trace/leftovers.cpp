@@ -40,11 +40,13 @@ std::string text_of(const std::filesystem::path& path) {
   return {text.begin(), text.end()};
 }
 
-std::filesystem::path spool_folder(std::string_view setting) {
+std::filesystem::path spool_folder(std::string_view setting, std::string* trouble) {
   const char* const variable = std::getenv("STATESCOPE_SPOOL");
   if (setting.empty() && variable != nullptr) setting = variable;
   if (setting == "off") return {};
-  return setting.empty() ? platform::spool_folder() : path_from(setting);
+  std::string untold;
+  return setting.empty() ? platform::spool_folder(trouble != nullptr ? *trouble : untold)
+                         : path_from(setting);
 }
 
 Remains Leftover::read() const {

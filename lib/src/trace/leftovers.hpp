@@ -23,8 +23,9 @@ inline constexpr std::size_t max_leftovers = 16;
 [[nodiscard]] std::string text_of(const std::filesystem::path& path);
 
 // The folder that a setting names, or else STATESCOPE_SPOOL, or else the system's. Empty for "off", and
-// where the system has none.
-[[nodiscard]] std::filesystem::path spool_folder(std::string_view setting = {});
+// where the system has none; `trouble` then gets the cause, if it should have had one.
+[[nodiscard]] std::filesystem::path spool_folder(std::string_view setting = {},
+                                                 std::string* trouble = nullptr);
 
 // While this exists, nobody else takes the spool.
 struct Leftover {

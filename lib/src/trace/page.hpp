@@ -49,6 +49,10 @@ struct SpoolHead {
   std::uint32_t layout = spool_layout;
   // Which of the two is whole.
   std::uint32_t latest = 0;
+  // 1 once the destination has the start of the recording.
+  std::uint32_t welcomed = 0;
+  // 1 if the game did not die, but quit while that server was away.
+  std::uint32_t quit = 0;
   std::array<Moment, 2> moments{};
   // Where the game sends its records, ended by a zero.
   std::array<char, 8192> destination{};

@@ -193,7 +193,6 @@ class Salvage {
       after.transitions = states_.transitions;
       remains_.messages.push_back({Envelope::snapshot, model::encode_snapshot(after).front()});
     }
-    remains_.messages.push_back(model::goodbye(remains_.end, true));
   }
 
   Remains& remains_;
@@ -225,7 +224,10 @@ Remains read_spool(std::string_view bytes) {
   salvage.take_definitions(messages_on(pages, PageKind::definitions));
   salvage.take_base(messages_on(pages, PageKind::base));
   for (const std::string_view batch : messages_on(pages, PageKind::batches)) salvage.take_batch(batch);
-  salvage.take_chunks(pages, read_plain<SpoolHead>(bytes));
+  const auto head = read_plain<SpoolHead>(bytes);
+  salvage.take_chunks(pages, head);
+  remains.welcomed = head.welcomed != 0;
+  remains.messages.push_back(model::goodbye(remains.end, head.quit == 0));
   return remains;
 }
 

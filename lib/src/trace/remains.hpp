@@ -14,11 +14,13 @@ struct Remains {
   std::string hello;
   std::string recording;
   std::string game;
-  // What follows the Hello, up to an abrupt Goodbye. A receiver ignores the part that it has.
+  // What follows the Hello, up to the Goodbye. A receiver ignores the part that it has.
   std::vector<model::Message> messages;
   // They hold the records from `first` to `end`.
   model::Position first = 0;
   model::Position end = 0;
+  // Their destination has the start of the recording.
+  bool welcomed = false;
 };
 
 // Where the game sent its records. Empty unless `bytes` start with the head of a spool.

@@ -41,6 +41,13 @@ void Spool::discard() {
   if (outlives_crash_.exchange(false)) file_->remove();
 }
 
+void Spool::leave_for_server() {
+  const std::lock_guard lock(growing_);
+  if (head_->welcomed == 0 || !outlives_crash()) return;
+  head_->quit = 1;
+  disown();
+}
+
 void Spool::disown() {
   outlives_crash_ = false;
   if (file_ != nullptr) file_->disown();

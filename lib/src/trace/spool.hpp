@@ -41,6 +41,7 @@ class Spool {
 
   // From one thread at a time.
   void note(const Moment& moment);
+  void note_welcome() { head_->welcomed = 1; }
 
   [[nodiscard]] bool outlives_crash() const noexcept { return outlives_crash_.load(); }
   // Why it has no file, once. Empty otherwise.
@@ -48,6 +49,9 @@ class Spool {
 
   // Deletes the file. The pages stay valid.
   void discard();
+  // For a game that quits with records unsent. If a server has the start of them, it leaves the file to be
+  // collected. The pages stay valid.
+  void leave_for_server();
   // In the child of a fork, which must leave its parent's file alone.
   void disown();
 
