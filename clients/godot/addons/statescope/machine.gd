@@ -16,17 +16,24 @@ const SsWire := preload("wire.gd")
 
 var chart: SsChart
 ## The active leaf, or the first of several. 0 for none.
-var leaf := 0
+var leaf: int:
+	get:
+		return _leaves[slot]
 ## While not empty, the file and line of every report, as [method site] gave them earlier.
 var given_site := []
 
 ## The rest belongs to the addon. The slot is 0 before the machine begins and after it ends.
 var id := 0
-var slot := 0
+var slot := 0:
+	set(given):
+		_trace.express.clear(given)
+		slot = given
 var name := ""
 var supports := {}
 var began := 0
-var since := 0
+var since: int:
+	get:
+		return _entered[slot]
 ## The time of entry of each active leaf but the first.
 var more_leaves := {}
 var call_site: SsCallSite
@@ -42,6 +49,8 @@ var caused := PackedInt32Array()
 var _trace: SsTrace
 var _slots: PackedInt32Array
 var _steps: PackedInt32Array
+var _leaves: PackedInt32Array
+var _entered: PackedInt64Array
 var _step_ids: Dictionary
 var _main_thread := OS.get_main_thread_id()
 
@@ -51,22 +60,46 @@ func _init(trace: SsTrace, its_chart: SsChart) -> void:
 	_trace = trace
 	_slots = trace.slots
 	_steps = trace.steps
+	_leaves = trace.express.leaves
+	_entered = trace.express.entered
 	_step_ids = its_chart.steps
 
 
 ## The only active leaf gave way to [param to]. If that is the same state, it was entered again.
 func go(to: int, event := 0, edge := 0) -> void:
-	var key := leaf | to << 14 | event << 28 | edge << 42
+	var key := _leaves[slot] | to << 14 | event << 28 | edge << 42
 	var step: int = _step_ids.get(key, 0) if _trace.plain else _prepare(key, to)
 	if step == 0 or slot == 0 or OS.get_thread_caller_id() != _main_thread:
 		move(leaf, to, event, edge)
 		return
-	leaf = to
-	since = _trace.now
+	_leaves[slot] = to
+	_entered[slot] = _trace.now
 	_slots.append(slot)
 	_steps.append(step)
 	if _steps.size() >= SsTrace.BATCH_RECORDS:
 		_trace.seal()
+
+
+## Whether transitions carry no values or source lines, so that the next three are of use.
+func is_lean() -> bool:
+	return not (_trace.with_values or _trace.with_lines)
+
+
+## A quicker stand-in for [param handler], which would call [method go] for this transition. It is
+## valid from the machine's beginning to its end.
+func express_taken(from: int, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
+	var step := _transition_step(from, to, event, edge, _cause(event, edge, []), false, [])
+	return _trace.express.on_taken.bind(slot, from, to, step, event_name, _trace.express.keep(slot, handler))
+
+
+## The same for a handler that gets each event's name, and is spared those that the above took.
+func express_event(handler: Callable) -> Callable:
+	return _trace.express.on_event.bind(slot, _trace.express.keep(slot, handler))
+
+
+## While set, those two always call their handlers.
+func bar_express(is_barred: bool) -> void:
+	_trace.express.barred[slot] = int(is_barred)
 
 
 ## Leaf [param from] gave way to [param to], and any other regions stay as they are. The cause is
@@ -199,9 +232,7 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 		event = sent
 	var usual := cause == SsWire.Cause.NONE and pairs.size() == 2
 	if cause == SsWire.Cause.NONE:
-		cause = chart.edge_causes[edge]
-	if cause == SsWire.Cause.NONE and (event or place):
-		cause = SsWire.Cause.EVENT if event else SsWire.Cause.CODE
+		cause = _cause(event, edge, place)
 	var steps := PackedInt32Array()
 	for index: int in range(0, pairs.size(), 2):
 		var from := pairs[index]
@@ -212,16 +243,26 @@ func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void
 			known = [key, place] if usual else [key, place, cause, index > 0]
 		var step: int = _step_ids.get(known, 0)
 		if step == 0:
-			var fields := {
-				chart = chart.id, kind = SsWire.Kind.TRANSITION, from = from, to = to, event = event,
-				edge = edge, cause = cause, joined = index > 0,
-			}
-			step = _trace.catalog.step(SsCallSite.added_to(fields, place))
+			step = _transition_step(from, to, event, edge, cause, index > 0, place)
 			_step_ids[known] = step
 		_replace(from, to)
 		_trace.append(slot, step, {} if steps else detail)
 		steps.append(step)
 	_written(steps, is_commanded)
+
+
+func _cause(event: int, edge: int, place: Array) -> int:
+	if chart.edge_causes[edge] != SsWire.Cause.NONE or not (event or place):
+		return chart.edge_causes[edge]
+	return SsWire.Cause.EVENT if event else SsWire.Cause.CODE
+
+
+func _transition_step(from: int, to: int, event: int, edge: int, cause: int, joined: bool, place: Array) -> int:
+	var fields := {
+		chart = chart.id, kind = SsWire.Kind.TRANSITION, from = from, to = to, event = event,
+		edge = edge, cause = cause, joined = joined,
+	}
+	return _trace.catalog.step(SsCallSite.added_to(fields, place))
 
 
 func _unchanged(fields: Dictionary, event: int) -> void:
@@ -265,11 +306,11 @@ func _replace(from: int, to: int) -> void:
 		if to:
 			more_leaves[to] = _trace.now
 	elif to or more_leaves.is_empty():
-		leaf = to
-		since = _trace.now
+		_leaves[slot] = to
+		_entered[slot] = _trace.now
 	else:
-		leaf = more_leaves.keys()[0]
-		since = more_leaves[leaf]
+		_leaves[slot] = more_leaves.keys()[0]
+		_entered[slot] = more_leaves[leaf]
 		more_leaves.erase(leaf)
 
 

@@ -6,6 +6,7 @@ signal sealed(text: String, first: int, end: int)
 
 const SsCallSite := preload("call_site.gd")
 const SsCatalog := preload("catalog.gd")
+const SsExpress := preload("express.gd")
 const SsWire := preload("../wire.gd")
 
 ## With these, a batch stays below the protocol's limit whatever its details hold.
@@ -16,6 +17,7 @@ var catalog := SsCatalog.new()
 ## The open batch. Machines share these two arrays, and append plain transitions themselves.
 var slots := PackedInt32Array()
 var steps := PackedInt32Array()
+var express := SsExpress.new(slots, steps, BATCH_RECORDS)
 ## Game time in microseconds, and the frame.
 var now := 0
 var frame := 0
@@ -51,10 +53,15 @@ var _details := PackedStringArray()
 var _detail_length := 0
 
 
+func _init() -> void:
+	express.filled.connect(seal)
+
+
 ## Call after changing what [member plain] depends on.
 func reconsider() -> void:
 	careful = not by.is_empty() or awaited or check.is_valid()
 	plain = not (careful or with_values or with_lines)
+	express.is_open = plain
 
 
 func time() -> int:
@@ -66,6 +73,7 @@ func advance(new_time: int, new_frame: int) -> void:
 	if slots.size() > _stamped:
 		_stamp()
 	now = maxi(now, new_time)
+	express.now = now
 	frame = new_frame
 
 

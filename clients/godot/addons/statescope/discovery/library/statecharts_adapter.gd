@@ -13,7 +13,10 @@ var _edge := 0
 var _source := 0
 # The event that a transition has just answered, and one that the root's own transitions may yet.
 var _answered := &""
-var _open := &""
+var _open := &"":
+	set(name):
+		_open = name
+		machine.bar_express(name != &"")
 var _open_site := []
 
 
@@ -51,15 +54,12 @@ func describe() -> void:
 func start() -> void:
 	# Where every transition names a leaf, one signal says all, which is much of the cost saved.
 	var is_direct := not _graph.has_regions and _graph.transitions.all(_leads_to_leaf)
-	for transition: Dictionary in _graph.transitions:
-		var node: Node = transition.node
-		var facts := [transition.event, transition.edge, transition.name, transition.from]
-		_listen(node, &"taken", _on_leaf_taken.bindv(facts + [transition.to]) if is_direct else _on_taken.bindv(facts))
-	for state: int in _graph.children:
-		if state and not _graph.children[state] and not is_direct:
-			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
-	# The root hears of an event after the states below it have had their turn.
-	_listen(_root(), &"event_received", _on_event)
+	_listen_to_chart(is_direct, false)
+	if is_direct and machine.is_lean():
+		if machine.slot:
+			_listen_to_chart(true, true)
+		else:
+			_listen(machine, &"beginning", _listen_to_chart.bind(true, true))
 	# The first state may not have been entered yet.
 	machine.poll_soon()
 
@@ -130,6 +130,24 @@ func check_send(_name: String, payload: Variant) -> String:
 
 func send(name: String, _payload: Variant) -> void:
 	_node.call("send_event", name)
+
+
+func _listen_to_chart(is_direct: bool, is_express: bool) -> void:
+	stop()
+	for transition: Dictionary in _graph.transitions:
+		var node: Node = transition.node
+		var facts := [transition.event, transition.edge, transition.name, transition.from]
+		var handler := _on_leaf_taken.bindv(facts + [transition.to]) if is_direct else _on_taken.bindv(facts)
+		if is_express and transition.event and not transition.is_delayed and not _graph.children[transition.from]:
+			handler = machine.express_taken.call(
+				transition.from, transition.to, transition.event, transition.edge, transition.name, handler
+			)
+		_listen(node, &"taken", handler)
+	for state: int in _graph.children:
+		if state and not _graph.children[state] and not is_direct:
+			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
+	# The root hears of an event after the states below it have had their turn.
+	_listen(_root(), &"event_received", machine.express_event(_on_event) if is_express else _on_event)
 
 
 func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:

@@ -71,7 +71,7 @@ func _add_transition(node: Node, source: Node) -> void:
 	var edge := _chart.edge(from, to, event, delay.to_float() if delay.is_valid_float() and delay.to_float() > 0 else -1.0, guard)
 	transitions.append({
 		node = node, from = from, to = to, event = event, name = StringName(name), edge = edge,
-		is_guarded = not guard.is_empty(),
+		is_guarded = not guard.is_empty(), is_delayed = delay not in ["0.0", "0", "<null>"],
 	})
 
 
