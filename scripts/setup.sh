@@ -11,7 +11,7 @@ build_packages=(
   libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev libssl-dev
 )
 # shellcheck disable=SC2034
-test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev openssl nginx-light)
+test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
 # shellcheck disable=SC2034
 packing_packages=(dpkg-dev file)
 
@@ -53,6 +53,15 @@ install_build_tools() {
   local node=()
   command -v npm >/dev/null || node=(nodejs npm)
   install_packages "${build_packages[@]}" "${node[@]}" "$@"
+}
+
+# Installing nginx would start it on port 80 of every interface.
+unpack_nginx() {
+  ! PATH=$PATH:/usr/sbin:build/nginx/usr/sbin command -v nginx >/dev/null || return 0
+  command -v apt-get >/dev/null || die "the tests need nginx; put it on PATH"
+  mkdir -p build/nginx
+  (cd build/nginx && apt-get download -qq nginx && dpkg -x nginx_*.deb .) ||
+    die "cannot download nginx; run apt-get update, or put nginx on PATH"
 }
 
 # need_node MAJOR

@@ -27,7 +27,9 @@ class FileStore : public Store {
   }
 
   bool create(const std::string& key, const std::string& value) override {
-    fs::create_directories(path_.parent_path());
+    // Recordings will be kept there too.
+    const fs::path folder = path_.parent_path();
+    if (fs::create_directories(folder)) fs::permissions(folder, fs::perms::owner_all);
     store::Database database = open();
     database.run("INSERT OR IGNORE INTO credentials VALUES (?, ?)", key, std::string_view(value));
     return sqlite3_changes(database.handle()) == 1;

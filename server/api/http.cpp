@@ -20,6 +20,8 @@ namespace {
 namespace beast = boost::beast;
 namespace http = beast::http;
 
+// Other programs on the same host may have left many cookies.
+constexpr std::uint32_t max_header_bytes = 64 * 1024;
 constexpr const char* content_policy =
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; font-src 'self'; "
     "connect-src 'self'; worker-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
@@ -61,22 +63,33 @@ struct Peer {
 class HttpExchange : public Exchange {
  public:
   explicit HttpExchange(Peer& peer) : peer_(peer), socket_(peer.socket), buffer_(peer.buffer) {
-    // Each route has its own limit. Other programs on localhost may have left many cookies.
+    // Each route has its own limit.
     parser_.body_limit(std::numeric_limits<std::uint64_t>::max());
-    parser_.header_limit(64 * 1024);
+    parser_.header_limit(max_header_bytes);
+  }
+
+  // Beast's own limit misses a header of many lines that comes in pieces.
+  void parse_header() {
+    for (std::size_t parsed = 0; !parser_.is_header_done();) {
+      if (buffer_.size() == 0 || failure_ == http::error::need_more) {
+        buffer_.commit(socket_.read_some(buffer_.prepare(max_header_bytes), failure_));
+        check_read();
+      }
+      socket_.deadline = std::min<Clock::time_point>(socket_.deadline, Clock::now() + peer_.site.header_time);
+      const std::size_t used = parser_.put(buffer_.data(), failure_);
+      buffer_.consume(used);
+      parsed += used;
+      const std::size_t size = parsed + (failure_ == http::error::need_more ? buffer_.size() : 0);
+      if (size > max_header_bytes || failure_ == http::error::header_limit) {
+        throw Error(pb::Error::CODE_TOO_LARGE, "a request's header is at most 64 KiB; send a smaller one");
+      }
+      if (failure_ != http::error::need_more) check_read();
+    }
+    socket_.deadline = Clock::time_point::max();
   }
 
   void read_header() {
-    if (buffer_.size() == 0) buffer_.commit(socket_.read_some(buffer_.prepare(buffer_.capacity()), failure_));
-    check_read();
-    socket_.deadline = Clock::now() + peer_.site.header_time;
-    http::read_header(socket_, buffer_, parser_, failure_);
-    socket_.deadline = Clock::time_point::max();
-    if (failure_ == http::error::header_limit) {
-      throw Error(pb::Error::CODE_TOO_LARGE, "a request's header is at most 64 KiB; send a smaller one");
-    }
-    check_read();
-
+    parse_header();
     const auto& header = parser_.get();
     request_ = {.verb = std::string(header.method_string()),
                 .target = std::string(header.target()),

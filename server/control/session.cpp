@@ -86,7 +86,10 @@ void Session::run() {
       converse();
     } catch (const Malformed& wrong) {
       fault = wrong.what();
-      spdlog::warn("closed the connection of game \"{}\": {}", printable(link_.game), printable(fault));
+      // What a stranger sends stays out of the log: it may quote a token, and has no end.
+      if (admitted_) {
+        spdlog::warn("closed the connection of game \"{}\": {}", printable(link_.game), printable(fault));
+      }
     } catch (const ingest::NoRoom& full) {
       fault = full.what();
     }
@@ -143,6 +146,7 @@ bool Session::greet(std::string_view message, const Arrival& arrival) {
     link_.channel->close(refusal.what());
     return false;
   }
+  admitted_ = true;
   link_.json = arrival.frame.text;
   link_.max_message = hello.max_message();
   lease_ = hub_.library.lease(hello, [channel = link_.channel] { channel->cut(); }, owner);

@@ -43,6 +43,7 @@ class Session : public Receiver {
 
   Hub& hub_;
   Admit admit_;
+  bool admitted_ = false;
   Link link_;
   std::string recording_;
   std::unique_ptr<ingest::Library::Lease> lease_;

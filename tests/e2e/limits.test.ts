@@ -40,14 +40,14 @@ describe("a game may reach the limit, and is told when it passes it", () => {
     expect(await game.closed).toMatch(/512 KiB/);
   });
 
-  test("machines", async ({ box }) => {
+  test("a slot", async ({ box }) => {
     const game = await Reporter.join(box);
     game.send({
       catalog: { charts: [{ id: 1, name: "C" }], steps: [{ id: 1, kind: "KIND_BEGAN", chart: 1 }] },
     });
     const details = [{ machine: 1, name: "m" }];
     game.send({ batch: { slots: bytes(4_194_304), steps: bytes(1), counts: [1], times: [0], details } });
-    expect(await game.closed).toMatch(/4,194,30[34]/);
+    expect(await game.closed).toMatch(/slot 4194304 is too high/);
   });
 });
 
@@ -55,6 +55,7 @@ describe("a request past a limit is refused before its body is sent", () => {
   test.for([
     ["a body", `${start("send")}Content-Length: ${512 * 1024 + 1}\r\n\r\n`, /512 KiB/],
     ["an upload", `${start("file")}Content-Length: ${2 ** 34 + 1}\r\n\r\n`, /16 GiB/],
+    ["a header's line", `${start("send")}X-Long: ${"x".repeat(70_000)}`, /64 KiB/],
     ["a header", `${start("send")}${`X-Long: ${"x".repeat(1000)}\r\n`.repeat(70)}`, /64 KiB/],
   ] as const)("%s", async ([, request, reason], { box }) => {
     const answer = await text(await send(box, request));

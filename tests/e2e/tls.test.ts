@@ -44,7 +44,7 @@ describe("TLS", () => {
 
   test("carries millions of records whole", async ({ box }) => {
     await serveTls(box);
-    const args = ["--machines", "1000", "--transitions", "2000000", "--rate", "0"];
+    const args = ["--machines", "1000", "--transitions", "2000000"];
     expect(await box.start("crowd", args).result).toMatchObject({ code: 0 });
     expect(await box.json("ls")).toMatchObject([{ transitions: 2_000_000, dropped: 0, ended: "clean" }]);
   });

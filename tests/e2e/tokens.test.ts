@@ -1,7 +1,7 @@
 // Making, using and revoking tokens, and whose a recording is.
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { readdirSync, readFileSync, writeFileSync } from "node:fs";
+import { readdirSync, readFileSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect } from "vitest";
 import WebSocket from "ws";
@@ -45,6 +45,9 @@ describe("a server", () => {
     const secrets = [...Object.values(tokens), await addToken(box, "qa", "view"), "sst_mistyped"];
     secrets.push((await logIn(box, tokens.view))?.split("=")[1] ?? "");
     await box.api("recordings", {}, "sst_mistyped");
+    const clumsy = await Reporter.open(box);
+    clumsy.send({ hello: tokens.report });
+    await clumsy.closed;
     const first = box.server;
     await restart(box);
     expect(await statusWith(box, {})).toBe(401);
@@ -65,6 +68,16 @@ describe("a server", () => {
     );
     expect(await statusWith(box, {})).toBe(401);
     expect(await statusWith(box, bearer(token))).toBe(200);
+  });
+
+  test("prints no token if one was made before its first start, in a folder for its user alone", async ({
+    box,
+  }) => {
+    await addToken(box, "owner", "admin", "--data", "fresh");
+    expect(statSync(join(box.dir, "fresh")).mode & 0o777).toBe(0o700);
+    const server = box.start("statescope", ["serve", "--port", "0", "--data", "fresh"]);
+    await server.printed(/It needs tokens/);
+    expect((await server.stop()).stdout).not.toContain("sst_");
   });
 
   test("does not start with tokens that it cannot read", async ({ box }) => {
@@ -193,6 +206,20 @@ describe("a recording", () => {
       late,
     );
     await (await Reporter.join(box, { recording: plain.id, token: report })).report(late);
+  });
+
+  test("of a crashed game takes its spool, from a client with a token", async ({ box }) => {
+    const { report } = await requireTokens(box);
+    // Out of the server's sight, as on another machine.
+    const env = { STATESCOPE_SPOOL: join(box.dir, "remote"), STATESCOPE_TOKEN: report };
+    const game = box.start("traffic_light", [], env);
+    await recorded(box, "north");
+    await game.stop("SIGKILL");
+    const refused = await box.start("statescope", ["recover"], { ...env, STATESCOPE_TOKEN: "" }).result;
+    expect(refused.stderr).toMatch(/token is missing/);
+    expect(await box.start("statescope", ["recover"], env).result).toMatchObject({ code: 0 });
+    expect(readdirSync(env.STATESCOPE_SPOOL)).toEqual([]);
+    expect(await box.json("ls")).toMatchObject([{ ended: "abrupt" }]);
   });
 
   test("of the library has a key, and goes on after a restart", async ({ box }) => {

@@ -1,4 +1,5 @@
 // Owns the viewer socket, so that decoding large replies never holds up drawing.
+/// <reference types="vite/client" />
 import { create, fromBinary, type MessageInitShape, toBinary } from "@bufbuild/protobuf";
 import { apiUrl } from "./http";
 import { type Lanes, packLanes } from "./lanes";
