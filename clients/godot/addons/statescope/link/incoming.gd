@@ -36,8 +36,9 @@ static func choice(message: Variant, key: String, prefix: String, choices: Dicti
 
 
 ## A Value message as null, a bool, an int, a float, text, or JSON's arrays and dictionaries.
+## One that is malformed is null.
 static func value(message: Dictionary) -> Variant:
-	if message.has("integer"):
+	if text(message, "integer") == str(integer(message, "integer")):
 		return integer(message, "integer")
 	if message.has("vector"):
 		return list(message.vector, "parts")
