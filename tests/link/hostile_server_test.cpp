@@ -44,7 +44,8 @@ TEST(HostileServer, TextsHaveLimits) {
 
 TEST(HostileServer, WaitingCommandsNameABoundedNumberOfMachines) {
   detail::Inbox inbox;
-  for (std::uint64_t id = 1; id <= 32; ++id) inbox.deliver({.id = id, .machines = std::vector<MachineId>(32'768)});
+  for (std::uint64_t id = 1; id <= 32; ++id)
+    inbox.deliver({.id = id, .machines = std::vector<MachineId>(32'768)});
   EXPECT_TRUE(inbox.take_answers().empty());
   inbox.deliver({.id = 33, .machines = {MachineId{1}}});
   EXPECT_EQ(inbox.take_answers().at(0).results.at(0).outcome.reason, Reason::queue_full);
