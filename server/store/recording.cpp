@@ -12,10 +12,10 @@
 namespace statescope::store {
 namespace {
 
-template <class T, class Unpack>
-std::shared_ptr<const T> unless_damaged(Recent<PartId, T>& cache, PartId part, Unpack unpack) {
+template <class Key, class T, class Unpack>
+std::shared_ptr<const T> unless_damaged(Recent<Key, T>& cache, const Key& key, Unpack unpack) {
   try {
-    return cache.get(part, unpack);
+    return cache.get(key, unpack);
   } catch (const model::Malformed&) {
     return nullptr;
   }
@@ -205,7 +205,9 @@ Entry Recording::entry(std::size_t number) {
 std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog) {
   const Health known = health(entry.number);
   if (known == Health::damaged) return nullptr;
-  auto records = unless_damaged(blocks_, entry.records, [&] {
+  // One for the process, so that memory does not grow with the recordings that are being viewed.
+  static Recent<std::pair<std::uint64_t, PartId>, model::Records> blocks(16);
+  auto records = unless_damaged(blocks, {serial_, entry.records}, [&] {
     model::Records read = unpack_records(file_.part(entry.records), entry, catalog);
     if (known == Health::unread) expect_details(catalog, read);
     return read;

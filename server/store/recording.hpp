@@ -99,7 +99,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   // Rows of the directory, each at its number modulo a limit. A row that ends at 0 is none.
   std::mutex entries_mutex_;
   std::vector<Entry> entries_;
-  Recent<PartId, model::Records> blocks_{16};
+  // Tells its blocks from those of other recordings, in the cache that they share.
+  const std::uint64_t serial_ = next_version();
   Recent<PartId, model::Machines> keyframes_{2};
   Recent<PartId, LifeChanges> lives_{4};
 };
