@@ -18,7 +18,7 @@ TEST(ParseSeconds, ReadsTimesAsPeopleTypeThem) {
 
 TEST(ParseSeconds, RefusesWhatIsNoTime) {
   for (const char* text : {"", " ", "s", "-1", "-0:30", "1,5", "1:", ":30", "1:75", "1:2:3:4", "1m30",
-                           "5 days", "nan", "inf", "1e30", "1.2.3"}) {
+                           "5 moons", "nan", "inf", "1e30", "1.2.3"}) {
     EXPECT_THROW(static_cast<void>(parse_seconds(text)), Failure) << text;
   }
 }
