@@ -42,7 +42,8 @@ Ticket Quota::try_take(const std::string& client, std::uint64_t amount) {
   }
   return ticket_of(state_, [client, amount](State& state) {
     state.taken -= amount;
-    if ((state.by_client[client] -= amount) == 0) state.by_client.erase(client);
+    state.by_client[client] -= amount;
+    if (state.by_client[client] == 0) state.by_client.erase(client);
   });
 }
 

@@ -136,6 +136,7 @@ TEST(Lobby, TakesTheOldestPlaceOfTheAddressThatHasMost) {
   api::Lobby lobby(3);
   std::vector<int> evicted;
   std::vector<api::Ticket> places;
+  places.reserve(5);
   for (int arrival = 0; arrival < 5; ++arrival) {
     places.push_back(
         lobby.enter(arrival == 0 ? "modest" : "greedy", [&, arrival] { evicted.push_back(arrival); }));

@@ -7,8 +7,7 @@ namespace statescope::fuzz {
 
 std::vector<std::string> seeds() {
   return {
-      "[[rule]]\nname = \"a\"\nnever = { from = \"Dead\", to = \"Flee\", kind = \"refusal\", reason = "
-      "\"paused\" }\n",
+      "[[rule]]\nname = 'a'\nnever = { from = 'Dead', to = 'Flee', kind = 'refusal', reason = 'paused' }\n",
       "[[rule]]\nmachine = \"enemy/*\"\nchart = 'Enemy'\nstate = \"Stunned\"\nat_most = \"1m30s\"\n",
       "\xEF\xBB\xBF[[rule]]\r\nwhen = { enters = \"Alert\" }\r\nthen.exits = \"Alert\"\r\nwithin = 3.5\r\n",
       "[[rule]]\nnever_together = [{ machine = \"a\", state = \"Dead\" }, { state = \"Dead\" }]\n",

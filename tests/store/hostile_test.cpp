@@ -53,8 +53,7 @@ TEST_F(HostileTest, ASchemaOfItsOwnIsRefused) {
   EXPECT_EQ(verdict(), "opened");
   for (const char* sql : {
            "CREATE TRIGGER wipe AFTER INSERT ON notes BEGIN DELETE FROM parts; END",
-           "CREATE VIEW endless AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT * FROM "
-           "n",
+           "CREATE VIEW loop AS WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i FROM n) SELECT * FROM n",
            "CREATE INDEX slow ON notes (length(zeroblob(900000000)))",
            "ALTER TABLE parts ADD COLUMN bomb BLOB AS (zeroblob(900000000))",
            "DROP TABLE notes",

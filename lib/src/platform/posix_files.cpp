@@ -8,6 +8,7 @@
 #include <cerrno>
 #include <span>
 #include <string>
+#include <tuple>
 #include <utility>
 #include <vector>
 
@@ -125,8 +126,8 @@ void HeldFile::disown() {
   if (handles_->data < 0) return;
   off_t offset = 0;
   for (const auto part : handles_->mapped) {
-    static_cast<void>(mmap(part.data(), part.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
-                           handles_->data, offset));
+    std::ignore = mmap(part.data(), part.size(), PROT_READ | PROT_WRITE, MAP_PRIVATE | MAP_FIXED,
+                       handles_->data, offset);
     offset += static_cast<off_t>(part.size());
   }
   handles_->close_files();
