@@ -16,5 +16,5 @@ interface Client {
 
 export const clients: Client[] = [
   { name: "the C++ library", test, start: Lab.start, overflow: 3_000_000 },
-  { name: "the Godot addon", test: withGodot, start: startGodotLab, overflow: 700_000 },
+  { name: "the Godot addon", test: withGodot, start: startGodotLab, overflow: 2_100_000 },
 ];
