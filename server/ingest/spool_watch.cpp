@@ -48,6 +48,10 @@ SpoolWatch::SpoolWatch(Library& library, std::filesystem::path folder, const std
 
 void SpoolWatch::collect() {
   const std::scoped_lock lock(mutex_);
+  std::erase_if(retry_at_, [](const auto& row) {
+    std::error_code ignored;
+    return !std::filesystem::exists(row.first, ignored);
+  });
   const auto ours = [this](const std::string& destination) { return destinations_.contains(destination); };
   for (const trace::Leftover& leftover : trace::claim_leftovers(folder_, ours)) {
     const auto failed = retry_at_.find(leftover.path);
