@@ -143,6 +143,20 @@ test("a lost connection is plain to see, and mends itself", async ({ box, app })
   await app.shows("Green");
 });
 
+test("a page that lost its server while it loaded mends itself", async ({ box, app }) => {
+  const { page } = app;
+  const refused = new Set<string>();
+  await page.route(/worker.*\.js$/, (route) => {
+    const url = route.request().url();
+    return refused.has(url) ? route.continue() : refused.add(url) && route.abort();
+  });
+  await page.reload();
+  box.start("traffic_light");
+  await expect(app.status).toHaveText("Live");
+  await app.shows("Green");
+  expect(refused.size).toBe(2);
+});
+
 test("neither a halted server nor a halted game looks live", async ({ box, app }) => {
   const game = box.start("traffic_light");
   for (const [halted, status] of [

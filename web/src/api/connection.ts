@@ -1,4 +1,5 @@
 import { Store } from "../view/store";
+import { REFETCH_MS } from "./http";
 import type { Request } from "./schema";
 import type { FromSocket, Reply, ToSocket } from "./socket.worker";
 
@@ -24,11 +25,21 @@ export const SENDER = "dashboard";
 /** Each is given its reply, or nothing if the connection is lost first. */
 const calls = new Map<number, (reply?: Reply) => void>();
 let worker: Worker | undefined;
+let refetch: ReturnType<typeof setTimeout> | undefined;
 let lastId = 0;
 
 export function connect() {
   disconnect();
+  startWorker();
+}
+
+function startWorker() {
   worker = new Worker(new URL("./socket.worker.ts", import.meta.url), { type: "module" });
+  // Its script cannot be fetched while the server restarts.
+  worker.onerror = () => {
+    stopWorker("lost");
+    refetch = setTimeout(startWorker, REFETCH_MS);
+  };
   worker.onmessage = ({ data }: MessageEvent<FromSocket>) => {
     if (typeof data !== "boolean") return finish(data.id, data);
     connection.set(data ? "open" : "lost");
@@ -37,9 +48,14 @@ export function connect() {
 }
 
 export function disconnect() {
-  if (worker) worker.onmessage = null;
+  clearTimeout(refetch);
+  stopWorker("connecting");
+}
+
+function stopWorker(state: "connecting" | "lost") {
+  if (worker) worker.onmessage = worker.onerror = null;
   worker?.terminate();
-  connection.set("connecting");
+  connection.set(state);
   for (const id of [...calls.keys()]) finish(id);
 }
 

@@ -1,6 +1,7 @@
 import ELK from "elkjs/lib/elk-api";
 import workerUrl from "elkjs/lib/elk-worker.min.js?url";
 import { useEffect, useRef, useState } from "react";
+import { REFETCH_MS } from "../api/http";
 import type { Size } from "../ui/useSize";
 import { arrange } from "./arrange";
 import type { Diagram } from "./diagram";
@@ -9,7 +10,17 @@ import type { Layout } from "./geometry";
 
 const MOST_KEPT = 32;
 
-const elk = new ELK({ workerFactory: () => new Worker(workerUrl) });
+/** Tries until the worker answers: its script cannot be fetched while the server restarts. */
+function startElk(): Promise<InstanceType<typeof ELK>> {
+  return new Promise((resolve) => {
+    const worker = new Worker(workerUrl);
+    worker.onerror = () => setTimeout(() => resolve(startElk()), REFETCH_MS);
+    const started = new ELK({ workerFactory: () => worker });
+    started.knownLayoutAlgorithms().then(() => resolve(started));
+  });
+}
+
+const elk = startElk();
 
 /**
  * The diagram's layout. `name` stands for a chart and its collapsed states: each is arranged once,
@@ -23,7 +34,7 @@ export function useLayout(name: string, diagram: Diagram | undefined, pane: Size
   async function tidy() {
     if (!diagram || pane.width === 0 || arranging.current.has(name)) return;
     arranging.current.add(name);
-    const layout = await arrange(elk, diagram, pane);
+    const layout = await arrange(await elk, diagram, pane);
     arranging.current.delete(name);
     layouts.set(name, layout);
     for (const oldest of [...layouts.keys()].slice(0, -MOST_KEPT)) layouts.delete(oldest);
