@@ -11,7 +11,6 @@
 #include "server/analysis/stuck.hpp"
 #include "server/analysis/wording.hpp"
 #include "server/query/memo.hpp"
-#include "server/query/queries.hpp"
 #include "server/query/stays.hpp"
 
 namespace statescope::analysis {
@@ -37,26 +36,36 @@ class Analyser : public query::Observer {
     return report();
   }
 
-  // These two run for every record, and are most of what findings cost.
-  [[gnu::always_inline]] void record(const query::Excerpt& excerpt, std::uint32_t index,
-                                     const model::Move& move, Micros now) {
-    const model::Records& records = *excerpt.records;
-    if (now != latest_) [[unlikely]] {
-      pass_time(records, index, now);
-    }
-    const std::uint32_t step = records.steps[index];
-    occurred_[step] = 1;
-    cause_ = causes_[step];
-    if (!move.simple || limits_.any()) look_closer(records, index, move, now);
+  void reached(const query::Excerpt& excerpt, std::uint32_t index, Micros now) {
+    const Micros halt = now - latest_ > 1s ? halted(now, excerpt.records->stamp_of(index).frame) : Micros();
+    if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
+    latest_ = now;
   }
 
-  [[gnu::always_inline]] void left(Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now) {
-    const Cause cause = cause_;
-    stuck_.left(scene_, slot, move, leaf, now, cause == Cause::command);
-    if (move.simple) [[likely]] {
-      restless_.moved(scene_, slot, move, now - leaf.since, now,
-                      cause == Cause::timer || cause == Cause::command);
-    }
+  // This is most of what findings cost.
+  void swapped(const query::Swaps& swaps) {
+    std::uint32_t* const occurred = occurred_.data();
+    for (const query::Swap& swap : swaps.all) occurred[swap.step] = 1;
+    stuck_.swapped(scene_, swaps);
+    restless_.swapped(scene_, swaps);
+    // The next record may be joined to the last.
+    for (std::size_t i = limits_.any() ? 0 : swaps.all.size() - 1; i < swaps.all.size(); ++i)
+      limits_.observe(scene_, happening(swaps.all[i].slot, swaps.all[i].step, swaps.first + i));
+  }
+
+  void record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move, Micros /*now*/) {
+    const model::Records& records = *excerpt.records;
+    step_ = records.steps[index];
+    occurred_[step_] = 1;
+    const Happening record = happening(records.slots[index], step_, records.first + index);
+    if (!move.simple) other(record, records, index);
+    limits_.observe(scene_, record);
+  }
+
+  void left(Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now) {
+    stuck_.left(scene_, slot, step_, leaf, now);
+    const query::Swap swap{slot, step_, now - leaf.since};
+    if (move.simple) restless_.swapped(scene_, {.all = {&swap, 1}, .now = now});
   }
 
   void skipped(const store::Gap& gap) {
@@ -76,26 +85,15 @@ class Analyser : public query::Observer {
     scene_.catalog = catalog;
     scene_.populations.resize(catalog.chart_count() + 1);
     occurred_.resize(catalog.step_count() + 1);
-    while (causes_.size() < occurred_.size()) causes_.push_back(catalog.step(StepId(causes_.size())).cause);
     stuck_.learn(catalog);
     limits_.learn(catalog);
-    for (std::uint32_t id = 1; id <= catalog.chart_count(); ++id) {
-      restless_.learn(ChartId{id}, query::row_regions(catalog.chart(ChartId{id})));
-    }
+    restless_.learn(catalog);
   }
 
-  [[gnu::noinline]] void pass_time(const model::Records& records, std::uint32_t index, Micros now) {
-    const Micros halt = now - latest_ > 1s ? halted(now, records.stamp_of(index).frame) : Micros();
-    if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
-    latest_ = now;
-  }
-
-  [[gnu::noinline]] void look_closer(const model::Records& records, std::uint32_t index,
-                                     const model::Move& move, Micros now) {
-    if (!move.joined) change_ = records.first + index;
-    const Happening record{records.slots[index], records.steps[index], move, now, change_};
-    if (!move.simple) other(record, records, index);
-    limits_.observe(scene_, record);
+  Happening happening(Slot slot, std::uint32_t step, model::Position position) {
+    const model::Move& move = scene_.catalog.moves()[step];
+    if (!move.joined) change_ = position;
+    return {slot, step, move, latest_, change_};
   }
 
   // How much of the time since the last record the frames in it cannot account for, as when a debugger
@@ -207,10 +205,9 @@ class Analyser : public query::Observer {
   // Of the latest record.
   Micros latest_{};
   model::Position change_ = 0;
-  Cause cause_ = Cause::none;
+  std::uint32_t step_ = 0;
   // By step id.
   std::vector<std::uint32_t> occurred_;
-  std::vector<Cause> causes_{Cause::none};
 
   StuckDetector stuck_;
   LimitDetector limits_;

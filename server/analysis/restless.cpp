@@ -1,6 +1,7 @@
 #include "server/analysis/restless.hpp"
 
 #include "server/analysis/wording.hpp"
+#include "server/query/queries.hpp"
 
 namespace statescope::analysis {
 namespace {
@@ -17,15 +18,52 @@ bool explained(const std::vector<Finding>& findings, const Finding& finding) {
 
 }  // namespace
 
-void RestlessDetector::learn(ChartId chart, const std::vector<StateId>& regions) {
-  std::vector<Leaf>& leaves = grown(charts_, raw(chart)).leaves;
-  leaves.resize(regions.size());
-  std::uint32_t rows = 0;
-  for (std::uint32_t state = 1; state < regions.size(); ++state) {
-    const std::uint32_t region = raw(regions[state]);
-    leaves[state].row = region == state ? ++rows % most_rows : leaves[region].row;
-    const std::size_t slots = runs_[0].size();
-    grown(runs_, leaves[state].row).resize(slots);
+void RestlessDetector::learn(const model::Catalog& catalog) {
+  charts_.resize(catalog.chart_count() + 1);
+  for (std::uint32_t chart = 1; chart < charts_.size(); ++chart) {
+    const std::vector<StateId> regions = query::row_regions(catalog.chart(ChartId{chart}));
+    std::vector<Leaf>& leaves = charts_[chart].leaves;
+    leaves.resize(regions.size());
+    std::uint32_t rows = 0;
+    for (std::uint32_t state = 1; state < regions.size(); ++state) {
+      const std::uint32_t region = raw(regions[state]);
+      leaves[state].row = region == state ? ++rows % most_rows : leaves[region].row;
+      const std::size_t slots = runs_[0].size();
+      grown(runs_, leaves[state].row).resize(slots);
+    }
+  }
+  ways_.resize(catalog.step_count() + 1);
+  for (std::uint32_t id = 1; id < ways_.size(); ++id) {
+    if (!catalog.moves()[id].simple) continue;
+    const Step& step = catalog.step(StepId{id});
+    Leaf& leaf = charts_[raw(step.chart)].leaves[raw(step.from)];
+    const bool meant = step.cause == Cause::timer || step.cause == Cause::command;
+    ways_[id] = {&leaf, &runs_[leaf.row], step.from,
+                 meant || step.to == step.from ? StateId{UINT32_MAX} : step.to, meant ? 0U : 1U};
+  }
+}
+
+// Written without branches, since whether a move goes back is as good as random.
+void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
+  const auto mask = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
+  const Way* const ways = ways_.data();
+  for (const auto [slot, step, stay] : swaps.all) {
+    const Way& way = ways[step];
+    Run& run = (*way.runs)[slot];
+    const std::uint32_t quick = mask(stay <= quick_stay);
+    const std::uint32_t same_instant = mask(stay == 0s);
+    const std::uint32_t back = quick & mask(way.undoes == run.came_from);
+    ++way.leaf->ended[0U - quick - same_instant];
+
+    const std::uint32_t flips = std::min(run.flips + 1U, most_flips) & back;
+    const std::uint32_t burst = (run.burst & same_instant) + way.unmeant;
+    run.flips = flips;
+    run.rapid_flips = (run.rapid_flips + 1U) & back & mask(stay <= rapid_stay);
+    run.length = std::min(run.length + static_cast<std::uint32_t>(stay.count()), longest_run) & back;
+    run.burst = burst;
+    run.came_from = way.from;
+    if (flips >= long_run || burst >= storm_size) [[unlikely]]
+      look_closer(scene, slot, scene.catalog.moves()[step], swaps.now, run);
   }
 }
 
@@ -79,9 +117,9 @@ void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings
       // Short of every frame, it takes peers that use the same two states calmly.
       const Leaf& a = charts_[raw(id)].leaves[raw(low)];
       const Leaf& b = charts_[raw(id)].leaves[raw(high)];
-      const std::uint64_t own = std::min(pair.flips, a.quick + b.quick);
-      const std::uint64_t stays = a.stays + b.stays - own;
-      const std::uint64_t quick = a.quick + b.quick - own;
+      const std::uint64_t own = std::min(pair.flips, a.quick() + b.quick());
+      const std::uint64_t stays = a.stays() + b.stays() - own;
+      const std::uint64_t quick = a.quick() + b.quick() - own;
       if (stays < 50 || quick * 4 > stays || pair.quick.all.size() * 4 > scene.populations[raw(id)].peak)
         continue;
       finding = pair.quick;
@@ -97,8 +135,8 @@ void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings
     std::uint64_t moves = 0;
     std::uint64_t instants = 0;
     for (const Leaf& leaf : chart.leaves) {
-      moves += leaf.stays;
-      instants += leaf.stays - leaf.instant;
+      moves += leaf.stays();
+      instants += leaf.stays() - leaf.instant();
     }
     if (chart.storms == 0 || instants < chart.storms + 10 || moves < chart.storm_moves) continue;
     const std::uint64_t usual =

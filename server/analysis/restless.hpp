@@ -1,44 +1,23 @@
 // Finds machines that move too much: back and forth between two states, or in a storm within one instant.
 #pragma once
 
+#include <array>
 #include <map>
 #include <tuple>
 #include <vector>
 
 #include "server/analysis/finding.hpp"
+#include "server/query/stays.hpp"
 
 namespace statescope::analysis {
 
 class RestlessDetector {
  public:
-  // Before any record that uses a new definition. `regions` names each state's region, by state id.
-  void learn(ChartId chart, const std::vector<StateId>& regions);
+  // Before any record that uses a new definition.
+  void learn(const model::Catalog& catalog);
 
-  // A transition between two leaves, after a stay of this length. It is `meant` if a timer or a client made
-  // it.
-  [[gnu::always_inline]] void moved(const Scene& scene, Slot slot, const model::Move& move, Micros stay,
-                                    Micros now, bool meant) {
-    Leaf& leaf = charts_[raw(move.chart)].leaves[raw(move.from)];
-    Run& run = runs_[leaf.row][slot];
-    // Written without branches, since whether a move goes back is as good as random.
-    const auto mask = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
-    const std::uint32_t quick = mask(stay <= quick_stay);
-    const std::uint32_t same_instant = mask(stay == 0s);
-    const std::uint32_t back =
-        quick & mask(move.to == run.came_from) & mask(!meant) & mask(move.to != move.from);
-    ++leaf.stays;
-    leaf.quick += quick & 1U;
-    leaf.instant += same_instant & 1U;
-
-    run.flips = std::min(run.flips + 1U, most_flips) & back;
-    run.rapid_flips = (run.rapid_flips + 1U) & back & mask(stay <= rapid_stay);
-    run.length = std::min(run.length + static_cast<std::uint32_t>(stay.count()), longest_run) & back;
-    run.burst = (run.burst & same_instant) + (meant ? 0 : 1);
-    run.came_from = move.from;
-    if (run.flips >= long_run || run.burst >= storm_size) [[unlikely]] {
-      look_closer(scene, slot, move, now, run);
-    }
-  }
+  // Transitions between two leaves, in any region.
+  void swapped(const Scene& scene, const query::Swaps& swaps);
 
   // The slot's machine began or was rewound, so its next move continues nothing.
   void interrupt(Slot slot);
@@ -74,10 +53,22 @@ class RestlessDetector {
   };
   struct Leaf {
     std::uint32_t row = 0;
-    // Those that ended in a transition, and of those the quick ones and the ones of no length.
-    std::uint64_t stays = 0;
-    std::uint64_t quick = 0;
-    std::uint64_t instant = 0;
+    // The stays that ended in a transition: slow ones, quick ones of some length, and those of none.
+    std::array<std::uint64_t, 3> ended{};
+
+    [[nodiscard]] std::uint64_t stays() const { return ended[0] + quick(); }
+    [[nodiscard]] std::uint64_t quick() const { return ended[1] + instant(); }
+    [[nodiscard]] std::uint64_t instant() const { return ended[2]; }
+  };
+  // All that a step's record needs, one load away.
+  struct Way {
+    Leaf* leaf = nullptr;
+    std::vector<Run>* runs = nullptr;
+    StateId from{};
+    // The state that a run must have come from for this to undo its last move, or else none that is.
+    StateId undoes{};
+    // 0 if a timer or a client made it, else 1.
+    std::uint32_t unmeant = 0;
   };
   struct Chart {
     std::vector<Leaf> leaves;
@@ -96,6 +87,8 @@ class RestlessDetector {
   void look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now, const Run& run);
 
   std::vector<Chart> charts_;
+  // By step id.
+  std::vector<Way> ways_;
   Micros excused_until_{-1};
   // By row and slot. All rows are as long.
   std::vector<std::vector<Run>> runs_{1};

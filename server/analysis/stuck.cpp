@@ -46,6 +46,41 @@ void StuckDetector::learn(const model::Catalog& catalog) {
     charts_[id].leaves.resize(catalog.chart(ChartId{id}).states.size() + 1);
     charts_[id].tuned.resize(catalog.chart(ChartId{id}).edges.size() + 1);
   }
+  exits_.resize(catalog.step_count() + 1);
+  for (std::uint32_t id = 1; id < exits_.size(); ++id) {
+    const Step& step = catalog.step(StepId{id});
+    Chart& chart = charts_[raw(step.chart)];
+    exits_[id] = {&chart, &chart.leaves[raw(step.from)], step.from,
+                  step.kind == Kind::transition && step.cause != Cause::command};
+  }
+}
+
+inline void StuckDetector::end_stay(const Scene& scene, Slot slot, const Exit& exit, Micros stay,
+                                    Micros now) {
+  Chart& chart = *exit.chart;
+  if (!exit.own) [[unlikely]]
+    return cut_short(scene, slot, chart, {exit.from, now - stay}, now);
+  if (now != chart.last_move) [[unlikely]]
+    note_move(chart, now);
+  ++chart.moves;
+  ++exit.leaf->finished;
+  if (stay > exit.leaf->floor) [[unlikely]]
+    finish(scene, slot, chart, {exit.from, now - stay}, now);
+}
+
+void StuckDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
+  const Exit* const exits = exits_.data();
+  const Micros now = swaps.now;
+  for (const query::Swap& swap : swaps.all) end_stay(scene, swap.slot, exits[swap.step], swap.stay, now);
+}
+
+void StuckDetector::left(const Scene& scene, Slot slot, std::uint32_t step, const model::Leaf& leaf,
+                         Micros now) {
+  if (scene.catalog.moves()[step].kind == Kind::rewind) return;
+  Exit exit = exits_[step];
+  exit.from = leaf.state;
+  exit.leaf = &exit.chart->leaves[raw(leaf.state)];
+  end_stay(scene, slot, exit, now - leaf.since, now);
 }
 
 void StuckDetector::tuned(const ValueDef& timer, Micros length) {
@@ -88,9 +123,8 @@ void StuckDetector::finish(const Scene& scene, Slot slot, Chart& chart, const mo
   stays.floor = stays.longest.back();
 }
 
-void StuckDetector::cut_short(const Scene& scene, Slot slot, ChartId id, const model::Leaf& leaf,
+void StuckDetector::cut_short(const Scene& scene, Slot slot, Chart& chart, const model::Leaf& leaf,
                               Micros now) {
-  Chart& chart = charts_[raw(id)];
   Leaf& stays = chart.leaves[raw(leaf.state)];
   if (now - leaf.since <= std::max(shortest_overdue, stays.record.length)) return;
   if (stays.cut.size() > Suspects::most && now - leaf.since <= stays.cut.front().length) return;

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "server/analysis/finding.hpp"
+#include "server/query/stays.hpp"
 
 namespace statescope::analysis {
 
@@ -16,20 +17,8 @@ class StuckDetector {
   // A timer was given this length.
   void tuned(const ValueDef& timer, Micros length);
 
-  // `forced` if a client's command did it.
-  [[gnu::always_inline]] void left(const Scene& scene, Slot slot, const model::Move& move,
-                                   const model::Leaf& leaf, Micros now, bool forced) {
-    Chart& chart = charts_[raw(move.chart)];
-    if (move.kind != Kind::transition || forced) [[unlikely]] {
-      if (move.kind != Kind::rewind) cut_short(scene, slot, move.chart, leaf, now);
-      return;
-    }
-    if (now != chart.last_move) note_move(chart, now);
-    ++chart.moves;
-    Leaf& stays = chart.leaves[raw(leaf.state)];
-    ++stays.finished;
-    if (now - leaf.since > stays.floor) finish(scene, slot, chart, leaf, now);
-  }
+  void swapped(const Scene& scene, const query::Swaps& swaps);
+  void left(const Scene& scene, Slot slot, std::uint32_t step, const model::Leaf& leaf, Micros now);
 
   void report(const Scene& scene, Micros now, std::vector<Finding>& findings) const;
 
@@ -68,9 +57,19 @@ class StuckDetector {
     std::vector<Micros> tuned;
   };
 
+  // What a step does to the stay in its `from`.
+  struct Exit {
+    Chart* chart = nullptr;
+    Leaf* leaf = nullptr;
+    StateId from{};
+    // A transition that no client's command made.
+    bool own = false;
+  };
+
+  void end_stay(const Scene& scene, Slot slot, const Exit& exit, Micros stay, Micros now);
   void note_move(Chart& chart, Micros now);
   void finish(const Scene& scene, Slot slot, Chart& chart, const model::Leaf& leaf, Micros now);
-  void cut_short(const Scene& scene, Slot slot, ChartId chart, const model::Leaf& leaf, Micros now);
+  void cut_short(const Scene& scene, Slot slot, Chart& chart, const model::Leaf& leaf, Micros now);
   [[nodiscard]] Stay measure(const Scene& scene, Slot slot, const Chart& chart, const model::Leaf& leaf,
                              Micros now) const;
   // The shortest unguarded timer that must end a stay in each leaf, or zero. By state id.
@@ -79,6 +78,8 @@ class StuckDetector {
                              std::uint64_t machines, Finding& finding);
 
   std::vector<Chart> charts_;
+  // By step id.
+  std::vector<Exit> exits_;
   Micros last_move_{};
 };
 

@@ -2,7 +2,9 @@
 #pragma once
 
 #include <algorithm>
+#include <array>
 #include <optional>
+#include <span>
 #include <vector>
 
 #include "server/query/walk.hpp"
@@ -19,6 +21,29 @@ struct Observer {
   void entered(Slot /*slot*/, const model::Move& /*move*/, Micros /*now*/) {}
   // The states are now those after the gap.
   void skipped(const store::Gap& /*gap*/) {}
+};
+
+// A transition from a machine's first leaf to another, which nearly every record is.
+struct Swap {
+  Slot slot = 0;
+  std::uint32_t step = 0;
+  // In the leaf that it left.
+  Micros stay{};
+};
+
+// Consecutive records of one time. They have been applied, which changed no facts.
+struct Swaps {
+  std::span<const Swap> all;
+  Position first = 0;
+  Micros now{};
+};
+
+// Hears of swaps in bulk, in place of `record`, `left` and `entered`: short loops overlap their cache misses.
+// It is told with `reached` of each new time, ahead of the first record.
+template <class Watcher>
+concept BulkObserver = requires(Watcher& watcher, const Excerpt& excerpt) {
+  watcher.swapped(Swaps());
+  watcher.reached(excerpt, std::uint32_t(), Micros());
 };
 
 template <class Watcher>
@@ -47,13 +72,42 @@ void replay(const model::Catalog& catalog, const Excerpt& excerpt, model::Machin
     pending = nullptr;
   };
 
+  // The swaps from record `first_swap` on, and the record and time at which they must be handed over.
+  std::array<Swap, BulkObserver<Watcher> ? 512 : 0> swaps;
+  std::uint32_t first_swap = excerpt.begin;
+  std::uint32_t swaps_end = 0;
+  Micros swaps_time{};
+  const auto hand_over = [&](std::uint32_t end) {
+    if constexpr (BulkObserver<Watcher>) {
+      if (end > first_swap)
+        watcher.swapped({std::span(swaps).first(end - first_swap), excerpt.position(first_swap), swaps_time});
+    }
+  };
+
+  const Slot* const slots = records.slots.data();
+  const std::uint32_t* const steps = records.steps.data();
   states.check(catalog, records, excerpt.begin);
   states.apply(catalog, records, excerpt.begin, excerpt.end, [&](std::uint32_t index, Micros now) {
+    const model::Move& move = moves[steps[index]];
+    const Slot slot = slots[index];
+    const bool swap = move.simple && states.cells()[slot].leaf == move.from;
+    if constexpr (BulkObserver<Watcher>) {
+      if (!swap || index >= swaps_end || now != swaps_time) [[unlikely]] {
+        hand_over(index);
+        if (pending != nullptr) finish();
+        watcher.reached(excerpt, index, now);
+        first_swap = swap ? index : index + 1;
+        swaps_end = swap ? index + swaps.size() : 0;
+        swaps_time = now;
+      }
+      if (swap) [[likely]] {
+        swaps[index - first_swap] = {slot, steps[index], now - states.cells()[slot].since};
+        return;
+      }
+    }
     if (pending != nullptr) finish();
-    const model::Move& move = moves[records.steps[index]];
-    const Slot slot = records.slots[index];
     watcher.record(excerpt, index, move, now);
-    if (move.simple && states.cells()[slot].leaf == move.from) [[likely]] {
+    if (swap) [[likely]] {
       watcher.left(slot, move, {move.from, states.cells()[slot].since}, now);
       watcher.entered(slot, move, now);
     } else if (move.kind == Kind::ended) {
@@ -65,6 +119,7 @@ void replay(const model::Catalog& catalog, const Excerpt& excerpt, model::Machin
       pending_time = now;
     }
   });
+  hand_over(excerpt.end);
   if (pending != nullptr) finish();
 }
 
