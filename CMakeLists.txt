@@ -1,7 +1,8 @@
 cmake_minimum_required(VERSION 3.22)
 project(Statescope VERSION 0.1.0 LANGUAGES CXX)
 
-option(STATESCOPE_TOOLS "Build the server, the CLI and the examples" ${PROJECT_IS_TOP_LEVEL})
+option(STATESCOPE_TOOLS "Build the server and the CLI" ${PROJECT_IS_TOP_LEVEL})
+option(STATESCOPE_EXAMPLES "Build the examples" ${STATESCOPE_TOOLS})
 option(STATESCOPE_TESTS "Build the tests and benchmarks" OFF)
 option(STATESCOPE_INSTALL "Add the install rules" ${PROJECT_IS_TOP_LEVEL})
 option(STATESCOPE_SHARED "Build a shared library" ${BUILD_SHARED_LIBS})
@@ -24,7 +25,11 @@ if(STATESCOPE_TOOLS)
   include(cmake/Dashboard.cmake)
   add_subdirectory(proto)
   statescope_add_parts(server/platform server/store server/ingest server/query server/analysis server/export server/control)
-  statescope_add_parts(server/access server/api clients/cli examples)
+  statescope_add_parts(server/access server/api clients/cli)
+endif()
+
+if(STATESCOPE_EXAMPLES)
+  add_subdirectory(examples)
 endif()
 
 if(STATESCOPE_TESTS)

@@ -1,6 +1,9 @@
 # statescope_assets: the dashboard's files, built with npm and embedded as "server/api/assets.hpp" declares.
 
-find_program(STATESCOPE_NPM npm REQUIRED)
+if(CMAKE_HOST_WIN32)
+  set(npm_suffix .cmd)
+endif()
+find_program(STATESCOPE_NPM NAMES npm${npm_suffix} REQUIRED)
 set(web ${PROJECT_SOURCE_DIR}/web)
 file(GLOB_RECURSE web_sources CONFIGURE_DEPENDS ${web}/src/* ${web}/public/* ${PROJECT_SOURCE_DIR}/proto/*.proto)
 list(FILTER web_sources EXCLUDE REGEX "/src/gen/")
@@ -25,4 +28,4 @@ add_custom_command(
   COMMENT "Embedding the dashboard")
 
 statescope_library(statescope_assets SOURCES ${PROJECT_BINARY_DIR}/assets.cpp)
-target_compile_options(statescope_assets PRIVATE -Wno-overlength-strings)
+target_compile_options(statescope_assets PRIVATE $<$<NOT:$<BOOL:${MSVC}>>:-Wno-overlength-strings>)

@@ -24,7 +24,7 @@ install(TARGETS statescope)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
 # A first game to look at. Built on the shared library, it would not find that once installed.
-if(NOT STATESCOPE_SHARED)
+if(STATESCOPE_EXAMPLES AND NOT STATESCOPE_SHARED)
   install(PROGRAMS $<TARGET_FILE:traffic_light> TYPE BIN RENAME statescope-traffic-light${CMAKE_EXECUTABLE_SUFFIX})
 endif()
 

@@ -16,7 +16,27 @@ if(PROJECT_IS_TOP_LEVEL)
   endif()
 endif()
 
-if(STATESCOPE_STRICT)
+# The first word of the names of the files that call the operating system.
+set(statescope_system posix)
+if(WIN32)
+  set(statescope_system windows)
+  # Windows 10, without the macros that take common words such as max and ERROR.
+  add_compile_definitions(_WIN32_WINNT=0x0A00 NOGDI NOMINMAX WIN32_LEAN_AND_MEAN)
+endif()
+
+set(statescope_unoptimised -O0)
+if(MSVC)
+  set(statescope_unoptimised /Od)
+  add_compile_options(/bigobj /utf-8 /Zc:__cplusplus)
+  add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
+elseif(MINGW)
+  add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
+  if(STATESCOPE_TOOLS OR STATESCOPE_EXAMPLES)
+    enable_language(RC)
+  endif()
+endif()
+
+if(STATESCOPE_STRICT AND NOT MSVC)
   # Options are given as designated initialisers that leave most fields out.
   add_compile_options(-Wall -Wextra -Wpedantic -Wno-missing-field-initializers -Werror)
   # g++ 12 raises these three inside its own standard library.
@@ -36,6 +56,15 @@ function(statescope_add_parts)
   endforeach()
 endfunction()
 
+# Gives a program UTF-8 arguments and paths on Windows too.
+function(statescope_utf8_program name)
+  if(MSVC)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/utf8.manifest)
+  elseif(WIN32)
+    target_sources(${name} PRIVATE ${PROJECT_SOURCE_DIR}/packaging/utf8.rc)
+  endif()
+endfunction()
+
 # A static library of the server or CLI, whose headers are included from the repository's root.
 #   statescope_library(NAME SOURCES a.cpp [PUBLIC targets] [PRIVATE targets])
 function(statescope_library name)
@@ -53,7 +82,8 @@ function(statescope_test name)
   target_include_directories(${name} PRIVATE ${PROJECT_SOURCE_DIR})
   target_link_libraries(${name} PRIVATE ${arg_LINK} GTest::gmock GTest::gtest_main)
   # Tests spend their time compiling, not running.
-  target_compile_options(${name} PRIVATE -O0)
+  target_compile_options(${name} PRIVATE ${statescope_unoptimised})
+  statescope_utf8_program(${name})
   set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/test-bin)
   add_dependencies(cpp_tests ${name})
   set(label plain)

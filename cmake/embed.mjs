@@ -4,10 +4,13 @@ import { join } from "node:path";
 
 const [folder, output] = process.argv.slice(2);
 
+const escaped = (text) =>
+  text.replace(/[^ -~]|["\\?]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, "0")}`);
+
+// In pieces, since MSVC takes no more than 16 KB between two quotes.
 function literal(bytes) {
-  const text = bytes.toString("latin1");
-  const escaped = text.replace(/[^ -~]|["\\?]/g, (c) => `\\${c.charCodeAt(0).toString(8).padStart(3, "0")}`);
-  return `std::string_view("${escaped}", ${bytes.length})`;
+  const pieces = bytes.toString("latin1").match(/.{1,4000}/gs) ?? [""];
+  return `std::string_view(${pieces.map((piece) => `"${escaped(piece)}"`).join("\n")}, ${bytes.length})`;
 }
 
 const rows = readdirSync(folder, { recursive: true })

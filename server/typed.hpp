@@ -4,8 +4,11 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <optional>
+#include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "model/names.hpp"
 
@@ -21,9 +24,19 @@ template <class Number = double>
 std::optional<Number> take_number(std::string_view& text) {
   const std::string_view digits = text.substr(text.starts_with('+') ? 1 : 0);
   Number number{};
-  const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
-  if (error != std::errc() || !std::isfinite(number)) return std::nullopt;
-  text = trimmed(digits.substr(end - digits.data()));
+  std::size_t length = 0;
+  if constexpr (std::is_integral_v<Number>) {
+    const auto [end, error] = std::from_chars(digits.data(), digits.data() + digits.size(), number);
+    if (error == std::errc()) length = end - digits.data();
+  } else {
+    // macOS has from_chars only for integers. strtod alone would also take blanks, "0x" and "inf".
+    const std::string decimal(digits.substr(0, digits.find_first_not_of("0123456789.eE+-")));
+    char* end = nullptr;
+    number = std::strtod(decimal.c_str(), &end);
+    if (std::isfinite(number) && !decimal.starts_with('+')) length = end - decimal.c_str();
+  }
+  if (length == 0) return std::nullopt;
+  text = trimmed(digits.substr(length));
   return number;
 }
 

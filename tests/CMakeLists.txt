@@ -5,4 +5,7 @@ include(GoogleTest)
 add_custom_target(cpp_tests)
 add_custom_target(threaded_tests)
 
-statescope_add_parts(support model trace report c link fsm conformance store ingest query analysis export control api cli e2e/games packages bench fuzz)
+statescope_add_parts(support model platform trace report c link fsm store ingest query analysis export control api cli)
+if(NOT WIN32)
+  statescope_add_parts(conformance e2e/games packages bench fuzz)
+endif()

@@ -9,6 +9,8 @@ namespace statescope::cli {
 // serving.cpp
 Exit serve(const Options& options);
 Exit open_recording(const Options& options);
+// In a browser, after starting the server at STATESCOPE_URL if none is there.
+Exit show_dashboard();
 
 // tokens.cpp
 Exit add_token(const Options& options);

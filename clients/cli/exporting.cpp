@@ -8,6 +8,7 @@
 #include "clients/cli/source.hpp"
 #include "clients/cli/terminal.hpp"
 #include "server/export/json_object.hpp"
+#include "server/platform/desktop.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -25,7 +26,7 @@ std::string take_harmless_lines(std::string& text) {
 
 Exit write(const Options& options, const exports::Format& format) {
   const bool to_file = !options.output.empty() && options.output != "-";
-  const bool to_terminal = !to_file && is_terminal(stdout);
+  const bool to_terminal = !to_file && platform::is_terminal(stdout);
   if (to_terminal && format.name == "clip")
     throw Failure("a clip is not text; name a file with -o bug.statescope");
   std::error_code ignored;

@@ -9,12 +9,12 @@
 
 #include <algorithm>
 #include <charconv>
-#include <cstdlib>
 #include <fstream>
 #include <limits>
 
 #include "clients/cli/failure.hpp"
 #include "net/tls.hpp"
+#include "platform/platform.hpp"
 
 namespace statescope::cli {
 namespace {
@@ -28,8 +28,7 @@ constexpr std::size_t piece_bytes = std::size_t{256} * 1024;
 constexpr std::chrono::seconds connect_patience{10};
 
 std::string setting_of(const char* variable) {
-  const char* const value = std::getenv(variable);
-  return std::string(net::without_blanks(value != nullptr ? value : ""));
+  return std::string(net::without_blanks(platform::variable(variable)));
 }
 
 // A line of the request's header, or nothing.

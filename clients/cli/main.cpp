@@ -1,19 +1,24 @@
+#include <cstdio>
 #include <exception>
 #include <string_view>
 #include <vector>
 
 #include "clients/cli/arguments.hpp"
+#include "clients/cli/commands.hpp"
 #include "clients/cli/completion.hpp"
 #include "clients/cli/terminal.hpp"
+#include "server/platform/desktop.hpp"
 
 int main(int argc, char** argv) {
   using namespace statescope::cli;
-  survive_closed_pipes();
+  statescope::platform::prepare_streams();
+  const bool double_clicked = argc == 1 && statescope::platform::take_own_console();
 #if GOOGLE_PROTOBUF_VERSION < 4022000
   // It would print a line of its own for each wrong message, which we report anyway.
   google::protobuf::SetLogHandler(nullptr);
 #endif
   try {
+    if (double_clicked) return static_cast<int>(show_dashboard());
     const Command top = grammar();
     if (argc > 1 && std::string_view(argv[1]) == "--complete") {
       return static_cast<int>(complete(top, std::vector<std::string_view>(argv + 2, argv + argc)));
@@ -25,6 +30,10 @@ int main(int argc, char** argv) {
     return static_cast<int>(Exit::yes);
   } catch (const std::exception& failure) {
     tell(failure.what());
+    if (double_clicked) {
+      tell("press Enter to close this window");
+      static_cast<void>(std::getchar());
+    }
     return static_cast<int>(Exit::error);
   }
 }

@@ -3,11 +3,11 @@
 #include <random>
 #include <thread>
 
-#include "clients/cli/child.hpp"
 #include "clients/cli/commands.hpp"
 #include "clients/cli/shelf.hpp"
 #include "clients/cli/terminal.hpp"
 #include "server/api/serve.hpp"
+#include "server/platform/process.hpp"
 #include "trace/leftovers.hpp"
 
 namespace statescope::cli {
@@ -19,7 +19,7 @@ using namespace std::chrono_literals;
 int run_with_server(const std::vector<std::string>& program, const fs::path& data) {
   api::log_to_stderr(true);
   const api::Server server({.port = 0, .data = data, .spools = trace::spool_folder()});
-  const int code = run_child(program, "STATESCOPE_URL=" + server.url());
+  const int code = platform::run_child(program, "STATESCOPE_URL", server.url());
   // What a game sent just before it crashed may still be on its way.
   const auto deadline = std::chrono::steady_clock::now() + 10s;
   while (server.has_live_game() && std::chrono::steady_clock::now() < deadline)
@@ -50,7 +50,7 @@ Exit record(const Options& options) {
   }
   const fs::path target = fs::weakly_canonical(fs::absolute(options.output));
   std::error_code error;
-  if (options.output.ends_with('/')) fs::create_directories(target, error);
+  if (!fs::path(options.output).has_filename()) fs::create_directories(target, error);
   if (fs::exists(target) && !fs::is_regular_file(target) && !fs::is_directory(target)) {
     throw Failure(in_quotes(options.output) + " is not a file or a folder; give -o another name");
   }

@@ -1,4 +1,4 @@
-// serve and open.
+// serve, open, and a double click.
 #include "clients/cli/commands.hpp"
 #include "clients/cli/http.hpp"
 #include "clients/cli/openapi.hpp"
@@ -7,6 +7,7 @@
 #include "clients/cli/terminal.hpp"
 #include "server/api/serve.hpp"
 #include "server/export/json_object.hpp"
+#include "server/platform/desktop.hpp"
 #include "server/store/view.hpp"
 #include "trace/leftovers.hpp"
 
@@ -20,9 +21,7 @@ api::ServeOptions serve_options(const Options& options) {
   return serving;
 }
 
-}  // namespace
-
-Exit serve(const Options& options) {
+Exit serve_then(const Options& options, const std::function<void()>& on_listening) {
   api::ServeOptions serving = serve_options(options);
   serving.public_url = options.public_url;
   serving.game_origins = options.game_origins;
@@ -35,8 +34,43 @@ Exit serve(const Options& options) {
       options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
   serving.spools = trace::spool_folder();
   serving.retention = options.retention;
-  api::serve(serving);
+  api::serve(serving, on_listening);
   return Exit::yes;
+}
+
+// Any answer of the API will do, since one that asks for a token comes from a server too.
+bool server_answers() {
+  try {
+    const HttpResponse response = post({.path = "recordings",
+                                        .content_type = "application/json",
+                                        .body = "{}",
+                                        .patience = std::chrono::seconds(10)});
+    if (response.content_type.starts_with("application/json")) return true;
+  } catch (const NoServer&) {
+    const net::Address address = server_address();
+    if (!address.secure && (address.host == "127.0.0.1" || address.host == "localhost")) return false;
+    throw;
+  }
+  throw Failure("another program answers at " + server_url() +
+                "; stop it, or set STATESCOPE_URL to another port");
+}
+
+}  // namespace
+
+Exit serve(const Options& options) { return serve_then(options, {}); }
+
+Exit show_dashboard() {
+  const auto show = [] { platform::show_in_browser(server_url()); };
+  if (server_answers()) {
+    show();
+    return Exit::yes;
+  }
+  Options options;
+  options.port = static_cast<std::uint16_t>(std::stoi(server_address().port));
+  return serve_then(options, [&] {
+    print("Close this window to stop it.\n");
+    show();
+  });
 }
 
 Exit open_recording(const Options& options) {
@@ -49,7 +83,7 @@ Exit open_recording(const Options& options) {
       const std::string url = server_url() + "/#recording=" + info.id();
       print(options.json ? exports::JsonObject().text("id", info.id()).text("url", url).str() + '\n'
                          : "Statescope shows it at " + url + '\n');
-      if (is_terminal(stdout)) show_in_browser(url);
+      if (platform::is_terminal(stdout)) platform::show_in_browser(url);
       return Exit::yes;
     } catch (const NoServer&) {
       tell("no server is running, so this one shows the file until Ctrl-C");

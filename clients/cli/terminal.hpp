@@ -1,4 +1,4 @@
-// The standard streams and the desktop: all of the CLI that differs by operating system.
+// What the CLI writes to the standard streams.
 #pragma once
 
 #include <chrono>
@@ -7,11 +7,6 @@
 #include <string_view>
 
 namespace statescope::cli {
-
-// Makes a write to a closed pipe fail, where by default it would kill the process.
-void survive_closed_pipes();
-
-[[nodiscard]] bool is_terminal(std::FILE* stream);
 
 // Whether the standard output is a terminal, and neither NO_COLOR nor TERM says otherwise.
 [[nodiscard]] bool wants_colour();
@@ -23,9 +18,6 @@ inline void print(std::string_view bytes) { write_all(stdout, bytes, "the output
 
 // One harmless line for the user, on the standard error.
 void tell(std::string_view line);
-
-// Does nothing where there is no desktop.
-void show_in_browser(const std::string& url);
 
 // Drawn on the standard error, if that is a terminal and the work takes long enough to need it.
 class ProgressBar {

@@ -32,7 +32,7 @@ struct Enemy {
 // Each transition as the game's own callback saw it.
 class Truth {
  public:
-  explicit Truth(const std::string& path) : file_(path) { file_ << "machine,from,to\n"; }
+  explicit Truth(const std::string& path) : file_(path, std::ios::binary) { file_ << "machine,from,to\n"; }
 
   void add(const Enemy& enemy, const ss::Context& change) {
     const std::lock_guard lock(mutex_);
@@ -112,7 +112,7 @@ int play(const Options& options) {
 
   if (options.crash) {
     if (truth && !truth->written()) return 2;
-    std::raise(SIGKILL);
+    crowd::be_killed();
   }
   // The recording ends with the crowd still standing.
   if (!scope.shutdown())

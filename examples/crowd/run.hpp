@@ -5,10 +5,10 @@
 
 #include <chrono>
 #include <cstdio>
-#include <ctime>
 #include <span>
 #include <thread>
 
+#include "examples/crowd/system.hpp"
 #include "examples/crowd/workload.hpp"
 
 namespace crowd {
@@ -26,12 +26,6 @@ inline void add_flags(CLI::App& app, Settings& settings) {
   app.add_option("--seed", settings.seed, "The same seed gives the same events");
 }
 
-inline double seconds_on(clockid_t clock) {
-  timespec now{};
-  clock_gettime(clock, &now);
-  return static_cast<double>(now.tv_sec) + static_cast<double>(now.tv_nsec) / 1e9;
-}
-
 class Run {
  public:
   explicit Run(const Settings& settings) : settings_(settings) {}
@@ -39,10 +33,10 @@ class Run {
   // Calls `frame(cues)` for each frame, at the pace asked for, until it returns false.
   template <class Frame>
   void play(std::span<Cue> cues, Frame frame) {
-    started_ = seconds_on(CLOCK_MONOTONIC);
-    process_cpu_ = seconds_on(CLOCK_PROCESS_CPUTIME_ID);
-    game_cpu_ = seconds_on(CLOCK_THREAD_CPUTIME_ID);
+    process_cpu_ = cpu_seconds(Cpu::process);
+    game_cpu_ = cpu_seconds(Cpu::thread);
     const auto start = std::chrono::steady_clock::now();
+    started_ = std::chrono::duration<double>(start.time_since_epoch()).count();
     for (std::int64_t number = 1; played_ < cues.size(); ++number) {
       const std::uint64_t end = settings_.after_frames(number);
       if (!frame(cues.subspan(played_, end - played_))) break;
@@ -50,7 +44,7 @@ class Run {
       if (settings_.rate != 0)
         std::this_thread::sleep_until(start + std::chrono::nanoseconds(number * 1'000'000'000 / 60));
     }
-    game_cpu_ = seconds_on(CLOCK_THREAD_CPUTIME_ID) - game_cpu_;
+    game_cpu_ = cpu_seconds(Cpu::thread) - game_cpu_;
   }
 
   // One line of JSON, with seconds of the monotonic clock and of CPU since play began.
@@ -58,7 +52,7 @@ class Run {
     std::printf(R"({"transitions":%llu,"started":%.6f,"game_thread_cpu":%.6f,"process_cpu":%.6f})"
                 "\n",
                 static_cast<unsigned long long>(played_), started_, game_cpu_,
-                seconds_on(CLOCK_PROCESS_CPUTIME_ID) - process_cpu_);
+                cpu_seconds(Cpu::process) - process_cpu_);
   }
 
  private:

@@ -8,7 +8,6 @@
 #include <boost/asio/post.hpp>
 #include <boost/asio/signal_set.hpp>
 #include <boost/asio/steady_timer.hpp>
-#include <cstdlib>
 #include <iostream>
 
 #include "net/tls.hpp"
@@ -41,7 +40,12 @@ Acceptor listen(asio::io_context& io, const ServeOptions& options) {
                          "\"; give an IP address of this machine, or 0.0.0.0 for all of them");
   }
   try {
-    return {io.get_executor(), tcp::endpoint(address, options.port)};
+    const tcp::endpoint endpoint(address, options.port);
+    Acceptor acceptor(io.get_executor(), endpoint.protocol());
+    platform::prepare_to_listen(acceptor.native_handle());
+    acceptor.bind(endpoint);
+    acceptor.listen();
+    return acceptor;
   } catch (const boost::system::system_error& refusal) {
     const std::string port = "port " + std::to_string(options.port);
     if (refusal.code() == asio::error::address_in_use) {
@@ -172,7 +176,7 @@ void log_to_stderr(bool only_warnings) {
   if (only_warnings) spdlog::set_level(spdlog::level::warn);
 }
 
-void serve(const ServeOptions& options) {
+void serve(const ServeOptions& options, const std::function<void()>& on_listening) {
   log_to_stderr(false);
   platform::prepare_to_serve();
   asio::io_context io;
@@ -180,23 +184,13 @@ void serve(const ServeOptions& options) {
   const Server server(options);
   if (!options.data.empty()) spdlog::info("recordings are kept in {}", options.data.string());
   std::cout << server.greeting() << std::flush;
+  if (on_listening) on_listening();
   signals.async_wait([](Failure, int) { spdlog::info("stopping"); });
   io.run();
 }
 
 std::filesystem::path default_data_folder() {
-  const auto variable = [](const char* name) {
-    const char* value = std::getenv(name);
-    return std::filesystem::path(value == nullptr ? "" : value);
-  };
-#if defined(_WIN32)
-  const auto base = variable("LOCALAPPDATA");
-#elif defined(__APPLE__)
-  const auto base = variable("HOME") / "Library/Application Support";
-#else
-  const auto base =
-      variable("XDG_DATA_HOME").is_absolute() ? variable("XDG_DATA_HOME") : variable("HOME") / ".local/share";
-#endif
+  const std::filesystem::path base = platform::user_data_folder();
   if (!base.is_absolute())
     throw Error::invalid("this user has no home folder; choose a data folder with --data");
   return base / "statescope";

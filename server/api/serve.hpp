@@ -4,6 +4,7 @@
 #include <chrono>
 #include <cstdint>
 #include <filesystem>
+#include <functional>
 #include <memory>
 #include <optional>
 #include <span>
@@ -74,7 +75,7 @@ void log_to_stderr(bool only_warnings);
 
 // Runs a Server until SIGINT or SIGTERM. It logs to stderr, and prints its greeting on stdout once it
 // listens.
-void serve(const ServeOptions& options);
+void serve(const ServeOptions& options, const std::function<void()>& on_listening = {});
 
 // The platform's folder for this user's recordings.
 [[nodiscard]] std::filesystem::path default_data_folder();

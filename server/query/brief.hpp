@@ -4,6 +4,7 @@
 #include <array>
 #include <charconv>
 #include <cmath>
+#include <cstdlib>
 #include <string>
 
 #include "model/detail.hpp"
@@ -18,9 +19,8 @@ namespace statescope::query {
       return;
     }
     std::array<char, 32> text{};
-    const char* const end =
-        std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, 6).ptr;
-    std::from_chars(text.data(), end, number);
+    std::to_chars(text.data(), text.data() + text.size(), number, std::chars_format::general, 6);
+    number = std::strtod(text.data(), nullptr);
   };
   if (auto* number = std::get_if<double>(&value)) shorten(*number);
   if (auto* vector = std::get_if<Vector>(&value)) {

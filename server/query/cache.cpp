@@ -1,7 +1,6 @@
 #include "server/query/cache.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <limits>
 #include <mutex>
 #include <random>
@@ -9,6 +8,7 @@
 #include <utility>
 #include <vector>
 
+#include "platform/platform.hpp"
 #include "server/store/free_space.hpp"
 
 namespace statescope::query {
@@ -22,9 +22,8 @@ constexpr std::string_view extension = ".1";
 fs::path default_folder() {
   for (const auto& [variable, below] :
        {std::pair{"XDG_CACHE_HOME", ""}, {"LOCALAPPDATA", ""}, {"HOME", ".cache"}}) {
-    const char* const value = std::getenv(variable);
-    if (value != nullptr && fs::path(value).is_absolute())
-      return fs::path(value) / below / "statescope" / "index";
+    const fs::path base = platform::variable(variable);
+    if (base.is_absolute()) return base / below / "statescope" / "index";
   }
   return {};
 }

@@ -12,37 +12,38 @@
 namespace statescope::store {
 namespace {
 
-// A context holds half a megabyte, and each game has a thread, so threads borrow them.
-class Compressor {
+// A context holds up to half a megabyte, and each game has a thread, so threads borrow them.
+template <class Context, Context* (*make)(), std::size_t (*destroy)(Context*)>
+class Borrowed {
  public:
-  Compressor() {
+  Borrowed() {
     const std::scoped_lock lock(mutex_);
-    if (spare_.empty()) {
-      ZSTD_CCtx* made = spare_.emplace_back(ZSTD_createCCtx(), ZSTD_freeCCtx).get();
-      ZSTD_CCtx_setParameter(made, ZSTD_c_compressionLevel, 1);
-      ZSTD_CCtx_setParameter(made, ZSTD_c_checksumFlag, 1);
-    }
+    if (spare_.empty()) spare_.emplace_back(make(), destroy);
     held_.splice(held_.end(), spare_, spare_.begin());
   }
-  ~Compressor() {
+  ~Borrowed() {
     const std::scoped_lock lock(mutex_);
     spare_.splice(spare_.begin(), held_);
   }
 
-  [[nodiscard]] ZSTD_CCtx* get() const { return held_.front().get(); }
+  [[nodiscard]] Context* get() const { return held_.front().get(); }
 
  private:
-  using Contexts = std::list<std::unique_ptr<ZSTD_CCtx, decltype(&ZSTD_freeCCtx)>>;
+  using Contexts = std::list<std::unique_ptr<Context, decltype(destroy)>>;
   static inline std::mutex mutex_;
   static inline Contexts spare_;
   Contexts held_;
 };
 
-ZSTD_DCtx* decompressor() {
-  thread_local const std::unique_ptr<ZSTD_DCtx, decltype(&ZSTD_freeDCtx)> context(ZSTD_createDCtx(),
-                                                                                  ZSTD_freeDCtx);
-  return context.get();
+ZSTD_CCtx* new_compressor() {
+  ZSTD_CCtx* const made = ZSTD_createCCtx();
+  ZSTD_CCtx_setParameter(made, ZSTD_c_compressionLevel, 1);
+  ZSTD_CCtx_setParameter(made, ZSTD_c_checksumFlag, 1);
+  return made;
 }
+
+using Compressor = Borrowed<ZSTD_CCtx, new_compressor, ZSTD_freeCCtx>;
+using Decompressor = Borrowed<ZSTD_DCtx, ZSTD_createDCtx, ZSTD_freeDCtx>;
 
 }  // namespace
 
@@ -86,7 +87,7 @@ void Unpacker::bytes(std::string& plane) {
   const auto size = ZSTD_getFrameContentSize(rest_.data(), rest_.size());
   expect_intact(ZSTD_isError(packed) == 0 && size <= limit_);
   plane.resize(size);
-  expect_intact(ZSTD_decompressDCtx(decompressor(), plane.data(), size, rest_.data(), packed) == size);
+  expect_intact(ZSTD_decompressDCtx(Decompressor().get(), plane.data(), size, rest_.data(), packed) == size);
   rest_.remove_prefix(packed);
 }
 

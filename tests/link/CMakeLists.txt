@@ -6,4 +6,4 @@ statescope_test(link_test THREADED
 statescope_test(without_tls_test
   SOURCES without_tls_test.cpp ${PROJECT_SOURCE_DIR}/lib/src/net/tls.cpp ${PROJECT_SOURCE_DIR}/lib/src/net/stream.cpp
           ${PROJECT_SOURCE_DIR}/lib/src/net/address.cpp
-  LINK Statescope::statescope statescope_model statescope_asio)
+  LINK Statescope::statescope statescope_model statescope_platform statescope_asio)

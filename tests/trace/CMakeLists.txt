@@ -1,2 +1,5 @@
 statescope_test(trace_test SOURCES trace_test.cpp LINK statescope_trace THREADED)
-statescope_test(spool_test SOURCES spool_test.cpp LINK statescope_trace)
+# Its games are forks.
+if(NOT WIN32)
+  statescope_test(spool_test SOURCES spool_test.cpp LINK statescope_trace)
+endif()

@@ -40,7 +40,7 @@ template <class Owner, class Enum>
   Chart<Owner> chart(name);
   constexpr std::string_view blank = " \t\r\n";
   for (std::size_t start = 0; (start = states.find_first_not_of(blank, start)) < states.size();) {
-    const std::size_t comma = std::min(states.find(',', start), states.size());
+    const std::size_t comma = (std::min)(states.find(',', start), states.size());
     const std::string_view listed = states.substr(start, comma - start);
     start = comma + 1;
     auto state = chart.state(listed.substr(0, listed.find_last_not_of(blank) + 1));

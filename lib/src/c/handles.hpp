@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "c/boundary.hpp"
+#include "platform/static_mutex.hpp"
 
 namespace statescope::c {
 
@@ -102,7 +103,7 @@ class Handles {
   }
 
   std::array<std::atomic<Page*>, page_size> pages_{};
-  std::mutex mutex_;
+  platform::StaticMutex mutex_;
   std::size_t pages_used_ = 0;
   Slot* free_ = nullptr;
 };

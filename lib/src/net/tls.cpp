@@ -9,6 +9,8 @@
 #include <boost/asio/ssl/context.hpp>
 #include <boost/asio/ssl/stream.hpp>
 
+#include "platform/platform.hpp"
+
 namespace statescope::net {
 namespace {
 
@@ -77,6 +79,17 @@ struct OpenSslTls : Tls {
   std::string host;
 };
 
+void trust_the_system(ssl::context& context) {
+  context.set_default_verify_paths();
+  for (const std::string& authority : platform::system_authorities()) {
+    const auto* bytes = reinterpret_cast<const unsigned char*>(authority.data());
+    X509* const certificate = d2i_X509(nullptr, &bytes, static_cast<long>(authority.size()));
+    if (certificate != nullptr)
+      X509_STORE_add_cert(SSL_CTX_get_cert_store(context.native_handle()), certificate);
+    X509_free(certificate);
+  }
+}
+
 void expect_loaded(Failure failure, const std::string& file, const std::string& wanted) {
   if (!failure) return;
   throw std::runtime_error("cannot use \"" + file + "\" (" + failure.message() + "); it must be " + wanted);
@@ -92,7 +105,7 @@ std::unique_ptr<Tls> client_tls(const Address& address) {
     tls->context.load_verify_file(file, failure);
     expect_loaded(failure, file, "a PEM file of authorities, for STATESCOPE_CA");
   } else {
-    tls->context.set_default_verify_paths();
+    trust_the_system(tls->context);
   }
   return tls;
 }

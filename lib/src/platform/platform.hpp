@@ -2,14 +2,20 @@
 #pragma once
 
 #include <cstdint>
+#include <string>
+#include <vector>
 
 namespace statescope::platform {
+
+// An environment variable, as UTF-8. Empty if it is not set.
+[[nodiscard]] std::string variable(const char* name);
 
 // Tells when threads exit. Unlike a thread_local with a destructor, it leaves nothing behind that keeps
 // the library loaded or runs after it was unloaded.
 class ThreadExitHook {
  public:
-  // `on_exit` runs on each watched thread as it exits, while this object lives.
+  // `on_exit` runs on each watched thread as it exits, while this object lives. With MinGW its
+  // thread_locals have been reset by then.
   explicit ThreadExitHook(void (*on_exit)(void*));
   ~ThreadExitHook();
   ThreadExitHook(const ThreadExitHook&) = delete;
@@ -18,9 +24,13 @@ class ThreadExitHook {
   void watch_this_thread();
 
  private:
-  unsigned key_ = 0;
+  void (*on_exit_)(void*);
+  unsigned long key_ = 0;
   bool valid_ = false;
 };
+
+// No other live thread has the same.
+[[nodiscard]] std::uint64_t thread_id() noexcept;
 
 // Has `in_child` called after each fork, in the child, while the library is loaded.
 void on_fork(void (*in_child)());
@@ -36,5 +46,8 @@ void keep_from_children(std::intptr_t socket);
 
 // Stops in a native debugger. False, with nothing done, if none is attached.
 bool trap_if_debugged();
+
+// The certificate authorities that the system trusts, as DER, where OpenSSL cannot find them itself.
+[[nodiscard]] std::vector<std::string> system_authorities();
 
 }  // namespace statescope::platform

@@ -1,8 +1,14 @@
 #include <fcntl.h>
 #include <pthread.h>
+#ifdef __APPLE__
+#include <sys/sysctl.h>
+#include <unistd.h>
+#endif
 
+#include <array>
 #include <chrono>
 #include <csignal>
+#include <cstdlib>
 #include <fstream>
 #include <string>
 
@@ -10,9 +16,14 @@
 
 namespace statescope::platform {
 
-ThreadExitHook::ThreadExitHook(void (*on_exit)(void*)) {
+std::string variable(const char* name) {
+  const char* const value = std::getenv(name);
+  return value != nullptr ? value : "";
+}
+
+ThreadExitHook::ThreadExitHook(void (*on_exit)(void*)) : on_exit_(on_exit) {
   pthread_key_t key{};
-  valid_ = pthread_key_create(&key, on_exit) == 0;
+  valid_ = pthread_key_create(&key, on_exit_) == 0;
   key_ = key;
 }
 
@@ -23,6 +34,9 @@ ThreadExitHook::~ThreadExitHook() {
 void ThreadExitHook::watch_this_thread() {
   if (valid_) pthread_setspecific(key_, this);
 }
+
+// It is a number on some systems, and a pointer on others.
+std::uint64_t thread_id() noexcept { return (std::uintptr_t)pthread_self(); }
 
 void on_fork(void (*in_child)()) { pthread_atfork(nullptr, nullptr, in_child); }
 
@@ -37,6 +51,8 @@ std::uint64_t cycles() noexcept {
 void become_background_thread() {
 #ifdef __linux__
   pthread_setname_np(pthread_self(), "statescope");
+#elif defined(__APPLE__)
+  pthread_setname_np("statescope");
 #endif
   sigset_t signals;
   sigfillset(&signals);
@@ -48,11 +64,21 @@ void become_background_thread() {
 void keep_from_children(std::intptr_t socket) { fcntl(static_cast<int>(socket), F_SETFD, FD_CLOEXEC); }
 
 bool trap_if_debugged() {
+#ifdef __APPLE__
+  std::array<int, 4> question{CTL_KERN, KERN_PROC, KERN_PROC_PID, getpid()};
+  kinfo_proc self{};
+  std::size_t size = sizeof self;
+  return sysctl(question.data(), question.size(), &self, &size, nullptr, 0) == 0 &&
+         (self.kp_proc.p_flag & P_TRACED) != 0 && std::raise(SIGTRAP) == 0;
+#else
   std::ifstream status("/proc/self/status");
   for (std::string word; status >> word;) {
     if (word == "TracerPid:") return status >> word && word != "0" && std::raise(SIGTRAP) == 0;
   }
   return false;
+#endif
 }
+
+std::vector<std::string> system_authorities() { return {}; }
 
 }  // namespace statescope::platform

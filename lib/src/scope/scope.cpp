@@ -1,10 +1,10 @@
 #include "statescope/scope.hpp"
 
-#include <cstdlib>
 #include <tuple>
 #include <utility>
 
 #include "model/stream.hpp"
+#include "platform/platform.hpp"
 #include "report/commands.hpp"
 #include "report/hub.hpp"
 
@@ -16,8 +16,8 @@ namespace statescope {
 namespace {
 
 void default_to(std::string& option, const char* variable, const char* otherwise) {
-  const char* const set = std::getenv(variable);
-  if (option.empty()) option = set != nullptr && *set != '\0' ? set : otherwise;
+  if (option.empty()) option = platform::variable(variable);
+  if (option.empty()) option = otherwise;
 }
 
 }  // namespace

@@ -4,6 +4,8 @@
 #include <cstring>
 #include <utility>
 
+#include "platform/static_mutex.hpp"
+
 namespace statescope::detail {
 
 constinit const Gate closed_gate;
@@ -23,21 +25,20 @@ namespace {
 
 using detail::open_run;
 
-// For scopes, threads and epochs.
+// For scopes and epochs.
 std::uint64_t unique_number() {
   static constinit std::atomic<std::uint64_t> last{0};
   return ++last;
 }
 
 struct ThisThread {
-  std::uint64_t id = 0;
   // The lane that it used last, and whose that is.
   std::uint64_t owner = 0;
   ThreadLane* lane = nullptr;
 };
 
 constinit thread_local ThisThread this_thread;
-constinit std::mutex all_lanes_mutex;
+constinit platform::StaticMutex all_lanes_mutex;
 constinit Lanes* all_lanes = nullptr;
 
 constexpr std::size_t cycles_words = 2;
@@ -71,7 +72,7 @@ void Lanes::on_thread_exit(void* /*hook*/) {
   const std::lock_guard lock(all_lanes_mutex);
   for (const Lanes* lanes = all_lanes; lanes != nullptr; lanes = lanes->next_in_process_) {
     for (const auto& lane : lanes->lanes_) {
-      if (lane->thread == this_thread.id) lane->exited = true;
+      if (lane->thread == platform::thread_id()) lane->exited = true;
     }
   }
   // A destructor that runs later, and ends a machine, gets a new lane.
@@ -92,12 +93,13 @@ ThreadLane& Lanes::own_lane() {
   if (this_thread.owner == id_) [[likely]] {
     return *this_thread.lane;
   }
-  if (this_thread.id == 0) this_thread.id = unique_number();
+  const std::uint64_t thread = platform::thread_id();
   const std::lock_guard lock(all_lanes_mutex);
-  auto found = std::ranges::find(lanes_, this_thread.id, &ThreadLane::thread);
+  auto found =
+      std::ranges::find_if(lanes_, [&](const auto& lane) { return lane->thread == thread && !lane->exited; });
   if (found == lanes_.end()) {
     auto lane = std::make_unique<ThreadLane>();
-    lane->thread = this_thread.id;
+    lane->thread = thread;
     lane->newest = lane->oldest = &spool_.take(PageKind::chunk, 0);
     lane->unread = lane->oldest->begin();
     found = lanes_.insert(found, std::move(lane));

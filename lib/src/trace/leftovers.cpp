@@ -1,10 +1,10 @@
 #include "trace/leftovers.hpp"
 
 #include <algorithm>
-#include <cstdlib>
 #include <fstream>
 #include <utility>
 
+#include "platform/platform.hpp"
 #include "trace/page.hpp"
 
 namespace statescope::trace {
@@ -41,8 +41,8 @@ std::string text_of(const std::filesystem::path& path) {
 }
 
 std::filesystem::path spool_folder(std::string_view setting, std::string* trouble) {
-  const char* const variable = std::getenv("STATESCOPE_SPOOL");
-  if (setting.empty() && variable != nullptr) setting = variable;
+  const std::string variable = platform::variable("STATESCOPE_SPOOL");
+  if (setting.empty()) setting = variable;
   if (setting == "off") return {};
   std::string untold;
   return setting.empty() ? platform::spool_folder(trouble != nullptr ? *trouble : untold)

@@ -6,6 +6,7 @@
 #include <utility>
 
 #include "trace/chunk.hpp"
+#include "trace/leftovers.hpp"
 
 namespace statescope::trace {
 
@@ -28,7 +29,7 @@ Spool::Spool(const Options& options) : path_(options.file) {
 void Spool::give_up(const std::error_code& error) {
   discard();
   trouble_ =
-      "no room for the spool in " + path_.parent_path().string() + " (" + error.message() +
+      "no room for the spool in " + text_of(path_.parent_path()) + " (" + error.message() +
       "), so a crash would lose the last records; make room, or set STATESCOPE_SPOOL to another folder";
 }
 
