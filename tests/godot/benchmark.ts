@@ -1,5 +1,6 @@
 // What the addon adds to a godot-statecharts transition, beside that library's own debugger.
-// GODOT_STATECHARTS is a checkout of the library. An argument gives the number of rounds.
+// GODOT_STATECHARTS is a checkout of the library. The arguments are the number of rounds, and then
+// "nested", "guarded" or both, for charts of another shape.
 import { once } from "node:events";
 import { cpSync } from "node:fs";
 import { type AddressInfo, connect, createServer } from "node:net";
@@ -12,6 +13,7 @@ import { copyProject, type Settings, sceneOf, started, startGodot, writeSettings
 const library = process.env.GODOT_STATECHARTS;
 if (!library) throw new Error("set GODOT_STATECHARTS to a checkout of github.com/derkork/godot-statecharts");
 const rounds = Number(process.argv[2] ?? 21);
+const shape = process.argv.slice(3).map((word) => `--${word}`);
 const frames = 10;
 const transitions = frames * 500;
 
@@ -62,7 +64,7 @@ async function start(box: Sandbox, folder: string, name: string, settings: Setti
   writeSettings(folder, { ...settings, "network/limits/debugger/max_queued_messages": 100_000 });
   const [editor, server] = [await counter(), await counter(Number(box.port))];
   const args = ["--fixed-fps", "60", "--remote-debug", `tcp://127.0.0.1:${editor.port}`];
-  args.push(sceneOf(folder, "res://games/charts.gd"), "--", ...(peerFlags[name] ?? []));
+  args.push(sceneOf(folder, "res://games/charts.gd"), "--", ...shape, ...(peerFlags[name] ?? []));
   const game = new Lab(startGodot(box, folder, args, { STATESCOPE_URL: `http://127.0.0.1:${server.port}` }));
   const link = name in peerFlags ? editor : server;
   await game.order(`run ${frames}`);

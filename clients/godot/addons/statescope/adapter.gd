@@ -103,6 +103,12 @@ func state_object(_state: int) -> Object:
 	return null
 
 
+## Whether those two need not be asked again while the objects that they gave live. If so, emit
+## [code]machine.state_object_added[/code] when a state gets a new one.
+func has_lasting_objects() -> bool:
+	return false
+
+
 ## Values by name that are no script variables, such as a blackboard's. They are tunable.
 func extra_values() -> Dictionary:
 	return {}

@@ -25,7 +25,7 @@ func _init(its_adapter: SsAdapter, trace: SsTrace, shared_values: Dictionary) ->
 	if node:
 		_node = node.get_instance_id()
 		node.tree_exiting.connect(_on_tree_exiting)
-	adapter.machine.wants_values.connect(values.record_around)
+	adapter.machine.record_values = values.record_around
 
 
 func is_in_tree() -> bool:

@@ -5,12 +5,14 @@ extends RefCounted
 
 ## It first has a leaf, and needs its id and slot now.
 signal beginning
-## A record that values go with is about to be written, or "began" has been.
-signal wants_values(from: int, to: int)
 signal wants_poll
+## See the adapter's [code]has_lasting_objects()[/code].
+@warning_ignore("unused_signal")
+signal state_object_added
 
 const SsCallSite := preload("trace/call_site.gd")
 const SsChart := preload("chart.gd")
+const SsExpress := preload("trace/express.gd")
 const SsTrace := preload("trace/trace.gd")
 const SsWire := preload("wire.gd")
 
@@ -37,6 +39,8 @@ var since: int:
 ## The time of entry of each active leaf but the first.
 var more_leaves := {}
 var call_site: SsCallSite
+## Called with two states before a record that values go with, and after "began".
+var record_values: Callable
 ## The instance ids of its subject and its owner.
 var objects: Array[int] = []
 ## While a command runs: its sender, its event or state, its payload, and the steps that it caused.
@@ -67,11 +71,16 @@ func _init(trace: SsTrace, its_chart: SsChart) -> void:
 
 ## The only active leaf gave way to [param to]. If that is the same state, it was entered again.
 func go(to: int, event := 0, edge := 0) -> void:
-	var key := _leaves[slot] | to << 14 | event << 28 | edge << 42
-	var step: int = _step_ids.get(key, 0) if _trace.plain else _prepare(key, to)
-	if step == 0 or slot == 0 or OS.get_thread_caller_id() != _main_thread:
+	var step := 0
+	if slot and not _trace.careful and OS.get_thread_caller_id() == _main_thread:
+		var key := _leaves[slot] | to << 14 | event << 28 | edge << 42
+		var place := site()
+		step = _step_ids.get([key, place], 0) if place else _step_ids.get(key, 0)
+	if step == 0:
 		move(leaf, to, event, edge)
 		return
+	if _trace.with_values:
+		record_values.call(_leaves[slot], to)
 	_leaves[slot] = to
 	_entered[slot] = _trace.now
 	_slots.append(slot)
@@ -85,16 +94,20 @@ func is_lean() -> bool:
 	return not (_trace.with_values or _trace.with_lines)
 
 
-## A quicker stand-in for [param handler], which would call [method go] for this transition. It is
-## valid from the machine's beginning to its end.
-func express_taken(from: int, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
-	var step := _transition_step(from, to, event, edge, _cause(event, edge, []), false, [])
-	return _trace.express.on_taken.bind(slot, from, to, step, event_name, _trace.express.keep(slot, handler))
+## A quicker stand-in for [param handler], which would call [method go] for this edge from one of the
+## leaves [param from]. It is valid from the machine's beginning to its end.
+func express_taken(from: Array, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
+	var express := _trace.express
+	var route := SsExpress.route_of(chart.id, edge, to)
+	for state: int in from:
+		if not express.routes.has(route + state):
+			express.routes[route + state] = _transition_step(state, to, event, edge, _cause(event, edge, []), false, [])
+	return express.for_taken(slot, route, event_name, handler)
 
 
 ## The same for a handler that gets each event's name, and is spared those that the above took.
 func express_event(handler: Callable) -> Callable:
-	return _trace.express.on_event.bind(slot, _trace.express.keep(slot, handler))
+	return _trace.express.for_event(slot, handler)
 
 
 ## While set, those two always call their handlers.
@@ -102,10 +115,15 @@ func bar_express(is_barred: bool) -> void:
 	_trace.express.barred[slot] = int(is_barred)
 
 
+## A stand-in for a handler that gets each event's name, and is spared the keys of [param expected].
+func all_but(expected: Dictionary, handler: Callable) -> Callable:
+	return _trace.express.for_others(expected, handler)
+
+
 ## Leaf [param from] gave way to [param to], and any other regions stay as they are. The cause is
 ## worked out unless it is given.
 func move(from: int, to: int, event := 0, edge := 0, cause := SsWire.Cause.NONE) -> void:
-	if _is_off_thread():
+	if is_off_thread():
 		return
 	if slot == 0:
 		_begin(PackedInt32Array([to] if to else []))
@@ -115,7 +133,7 @@ func move(from: int, to: int, event := 0, edge := 0, cause := SsWire.Cause.NONE)
 
 ## These are now the active leaves. Whatever differs is recorded as one change.
 func sync(active: PackedInt32Array, event := 0, edge := 0, cause := SsWire.Cause.NONE) -> void:
-	if _is_off_thread():
+	if is_off_thread():
 		return
 	if slot == 0:
 		_begin(active)
@@ -138,24 +156,26 @@ func sync(active: PackedInt32Array, event := 0, edge := 0, cause := SsWire.Cause
 
 ## An event, or a request for the state [param to], changed nothing.
 func refuse(reason: SsWire.Reason, event := 0, to := 0) -> void:
-	_unchanged({kind = SsWire.Kind.REFUSAL, reason = reason, to = to}, event)
+	_unchanged(SsWire.Kind.REFUSAL, reason, to, event, 0)
 
 
 ## An event was taken, and no state changed.
 func handled(event: int, edge := 0) -> void:
-	_unchanged({kind = SsWire.Kind.HANDLED, edge = edge}, event)
+	_unchanged(SsWire.Kind.HANDLED, SsWire.Reason.NONE, 0, event, edge)
 
 
 ## Asks for the adapter's [code]poll()[/code] at the end of this frame or physics tick.
 func poll_soon() -> void:
-	if not _is_off_thread():
+	if not is_off_thread():
 		wants_poll.emit()
 
 
 ## The file and line that a report would get now, for one that can only be made later.
 ## [param is_request] says that the code which emitted the signal is what asked for the change.
 func site(is_request := false) -> Array:
-	return _site(is_request)
+	if given_site or not _trace.with_lines or _trace.polling or _trace.by:
+		return given_site
+	return call_site.find(is_request)
 
 
 func leaves() -> PackedInt32Array:
@@ -182,23 +202,12 @@ func end_command() -> void:
 	caused.clear()
 
 
-# Records are written on the main thread alone, so another thread's change is polled for.
-func _is_off_thread() -> bool:
+## Records are written on the main thread alone, so another thread's change is polled for.
+func is_off_thread() -> bool:
 	if OS.get_thread_caller_id() == _main_thread:
 		return false
 	poll_soon.call_deferred()
 	return true
-
-
-# The step for go(), with the values recorded that precede it, or 0 if it takes more than that.
-func _prepare(key: int, to: int) -> int:
-	if _trace.careful or slot == 0 or OS.get_thread_caller_id() != _main_thread:
-		return 0
-	var place := _site()
-	var step: int = _step_ids.get([key, place], 0) if place else _step_ids.get(key, 0)
-	if step and _trace.with_values:
-		wants_values.emit(leaf, to)
-	return step
 
 
 func _begin(active: PackedInt32Array) -> void:
@@ -215,14 +224,14 @@ func _begin(active: PackedInt32Array) -> void:
 		_replace(0, state)
 		_trace.append(slot, steps[-1], detail)
 	for state: int in active if _trace.with_values else PackedInt32Array():
-		wants_values.emit(0, state)
+		record_values.call(0, state)
 	_written(steps, false)
 
 
 func _change(pairs: PackedInt32Array, event: int, edge: int, cause: int) -> void:
-	var place := _site()
+	var place := site()
 	if _trace.with_values:
-		wants_values.emit(pairs[0], pairs[1])
+		record_values.call(pairs[0], pairs[1])
 	# A forced state may come frames after its command, and other changes before it are the game's.
 	var is_commanded := not by.is_empty() and (not _trace.by.is_empty() or chart.within(pairs[1], forced))
 	var detail := _command_detail() if is_commanded else {}
@@ -265,24 +274,22 @@ func _transition_step(from: int, to: int, event: int, edge: int, cause: int, joi
 	return _trace.catalog.step(SsCallSite.added_to(fields, place))
 
 
-func _unchanged(fields: Dictionary, event: int) -> void:
-	if slot == 0 or _is_off_thread():
+func _unchanged(kind: int, reason: int, to: int, event: int, edge: int) -> void:
+	if slot == 0 or is_off_thread():
 		return
-	fields.from = leaf
-	fields.event = event
-	SsCallSite.added_to(fields, _site())
+	var from := leaf
+	var place := site()
+	var known := [place, kind, reason, from, to, event, edge]
+	var step: int = _step_ids.get(known, 0)
+	if step == 0:
+		var fields := {chart = chart.id, kind = kind, reason = reason, from = from, to = to, event = event, edge = edge}
+		step = _trace.catalog.step(SsCallSite.added_to(fields, place))
+		_step_ids[known] = step
 	if _trace.with_values:
-		wants_values.emit(leaf, 0)
+		record_values.call(from, 0)
 	var is_commanded := not by.is_empty() and not _trace.by.is_empty()
-	_written(PackedInt32Array([note(fields, _command_detail() if is_commanded else {})]), is_commanded)
-
-
-func _site(is_request := false) -> Array:
-	if given_site:
-		return given_site
-	if _trace.with_lines and not _trace.polling and _trace.by.is_empty():
-		return call_site.find(is_request)
-	return []
+	_trace.append(slot, step, _command_detail() if is_commanded else {})
+	_written(PackedInt32Array([step]), is_commanded)
 
 
 # For the first record that a command causes.

@@ -106,6 +106,7 @@ func stop() -> void:
 	if _discovers:
 		discovery.stop()
 	registry.clear()
+	trace.express.stop()
 	labels.clear()
 
 

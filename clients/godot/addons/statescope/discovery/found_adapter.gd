@@ -47,6 +47,10 @@ func wants_polling() -> bool:
 	return true
 
 
+func has_lasting_objects() -> bool:
+	return true
+
+
 func stop() -> void:
 	for connection: Array in _connections:
 		var emitter: Signal = connection[0]

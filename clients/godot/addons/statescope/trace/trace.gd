@@ -17,7 +17,7 @@ var catalog := SsCatalog.new()
 ## The open batch. Machines share these two arrays, and append plain transitions themselves.
 var slots := PackedInt32Array()
 var steps := PackedInt32Array()
-var express := SsExpress.new(slots, steps, BATCH_RECORDS)
+var express := SsExpress.new(slots, steps)
 ## Game time in microseconds, and the frame.
 var now := 0
 var frame := 0
@@ -38,8 +38,6 @@ var check := Callable()
 var awaited := false
 ## Whether a command or a breakpoint has an interest in transitions.
 var careful := false
-## Whether a transition is only a slot and a step, with no value or line either.
-var plain := false
 ## Whether the game is being polled, so that the call stack says nothing.
 var polling := false
 
@@ -53,15 +51,10 @@ var _details := PackedStringArray()
 var _detail_length := 0
 
 
-func _init() -> void:
-	express.filled.connect(seal)
-
-
-## Call after changing what [member plain] depends on.
+## Call after changing any of the settings and interests above.
 func reconsider() -> void:
 	careful = not by.is_empty() or awaited or check.is_valid()
-	plain = not (careful or with_values or with_lines)
-	express.is_open = plain
+	express.room = 0 if careful or with_values or with_lines else BATCH_RECORDS
 
 
 func time() -> int:
@@ -73,7 +66,7 @@ func advance(new_time: int, new_frame: int) -> void:
 	if slots.size() > _stamped:
 		_stamp()
 	now = maxi(now, new_time)
-	express.now = now
+	express.advance(now)
 	frame = new_frame
 
 
@@ -94,8 +87,7 @@ func append(slot: int, step: int, detail := {}) -> void:
 
 ## [param value] is the JSON of a Value. Values are most of the records, so this builds no Dictionary.
 func append_value(slot: int, step: int, value: String) -> void:
-	var sender := ',"by":' + SsWire.json(by) if by else ""
-	var text := '{"index":' + str(slots.size()) + ',"value":' + value + sender + "}"
+	var text := '{"index":' + str(slots.size()) + ',"value":' + value + (',"by":%s}' % SsWire.json(by) if by else "}")
 	others += 1
 	_details.append(text)
 	_detail_length += text.length()

@@ -50,6 +50,8 @@ func to_json(value: Variant) -> String:
 		return '{"integer":"' + str(value) + '"}'
 	if value is bool:
 		return '{"boolean":true}' if value else '{"boolean":false}'
+	if value is float and choices.is_empty() and value - value == 0.0:
+		return '{"number":' + SsWire.json(value) + "}"
 	return SsWire.json(encode(value))
 
 

@@ -9,16 +9,21 @@ const _TUNABLE_TYPES: Array[int] = [TYPE_NIL, TYPE_BOOL, TYPE_INT, TYPE_FLOAT, T
 
 var fields: Array[SsField] = []
 var keys: Array[StringName] = []
+## Whether [method Object.get] could run the game's code.
+var has_getters: bool
 
-var _is_in_file := true
+static var _getter := RegEx.create_from_string("(?<![\\w.])get[\\s\\\\]*(?:[:=]|\\(\\s*\\))")
 
 
 ## Unless [param with_addons], it leaves out what scripts under res://addons declare: their workings.
-func _init(script: GDScript, prefix: String, with_addons: bool) -> void:
-	# An inner class has neither path nor source.
+func _init(object: Object, prefix: String, with_addons: bool) -> void:
+	var script: GDScript = object.get_script()
 	var path := script.resource_path
-	_is_in_file = (path.begins_with("res://") and "::" not in path) or (path + script.source_code).is_empty()
-	if not _is_in_file and _may_have_getters(script):
+	# An inner class has neither path nor source.
+	var is_inner := (path + script.source_code).is_empty()
+	has_getters = _may_have_getters(script, str(inst_to_dict(object).get("@path")) if is_inner else "")
+	# inst_to_dict() refuses a script that is built into a scene.
+	if has_getters and not (is_inner or (path.begins_with("res://") and "::" not in path)):
 		return
 	var left_out := [] if with_addons else _declared_by_addons(script)
 	for property: Dictionary in script.get_script_property_list():
@@ -30,7 +35,7 @@ func _init(script: GDScript, prefix: String, with_addons: bool) -> void:
 
 ## The variables by their fields' keys.
 func read(object: Object) -> Dictionary:
-	if _is_in_file:
+	if has_getters:
 		return inst_to_dict(object)
 	var members := {}
 	for field: SsField in fields:
@@ -87,11 +92,9 @@ static func _choices_in(hint: String, type: int) -> Dictionary:
 	return choices
 
 
-# inst_to_dict() refuses a script that is built into a scene, and Object.get() runs getters.
-static func _may_have_getters(script: Script) -> bool:
-	while script:
-		var source := script.source_code.replace(" ", "")
-		if source.is_empty() or "get:" in source or "get=" in source or "get():" in source:
-			return true
-		script = script.get_base_script()
-	return false
+# An inner class is judged by the whole of its file, and one that it extends is taken to have getters.
+static func _may_have_getters(script: Script, outer_file: String) -> bool:
+	var source := (load(outer_file) as Script).source_code if ResourceLoader.has_cached(outer_file) else script.source_code
+	if source.is_empty() or _getter.search(source):
+		return true
+	return script.get_base_script() != null and _may_have_getters(script.get_base_script(), "")

@@ -4,11 +4,15 @@ extends RefCounted
 const SsAdapter := preload("../adapter.gd")
 const SsField := preload("field.gd")
 const SsLayout := preload("layout.gd")
+const SsMachine := preload("../machine.gd")
 const SsTrace := preload("../trace/trace.gd")
 const SsWire := preload("../wire.gd")
 
 const _MAX_EXTRA_FIELDS := 256
-const _NO_SOURCE := [0]
+const _BITS := 32
+# No reading is the same as this.
+const _UNREAD := [0]
+const _NO_MEMBERS := {}
 
 ## What was last recorded, by field. It holds no object, array or dictionary of the game's.
 var last := {}
@@ -17,44 +21,50 @@ var _adapter: SsAdapter
 var _trace: SsTrace
 # The chart's layouts, and its fields that belong to no script.
 var _shared: Dictionary
-# By state, or by -1 - index for the adapter's value objects: that object's id, its layout or null,
-# and what its variables held when they were last read.
-var _sources := {}
+var _is_lasting: bool
+# A source for each of the adapter's value objects, and by state. It has what each of the object's
+# variables held when it was last read, then its layout or null, and its id. It is empty for no object.
+var _own: Array[Array] = []
+var _states: Array[Array] = []
+# A bit for each of the first states that has no values, nor any state above it.
+var _bare := 1
+var _extras := {}
+var _machine: SsMachine
+var _parents: PackedInt32Array
 
 
 func _init(adapter: SsAdapter, trace: SsTrace, shared: Dictionary) -> void:
 	_adapter = adapter
+	_machine = adapter.machine
+	_parents = adapter.chart.parents
+	_is_lasting = adapter.has_lasting_objects()
 	_trace = trace
 	_shared = shared
+	_machine.state_object_added.connect(_forget_bare)
 
 
 ## Records what has changed in the owner, in two states and in those above them.
 func record_around(from: int, to: int) -> void:
-	if not _record_own():
-		return
-	var parents := _adapter.chart.parents
-	# A state's id is higher than its ancestors', so those that the two share come up once.
-	while from or to:
-		var state := maxi(from, to)
-		_record_object(state, _adapter.state_object(state))
-		from = parents[from] if from == state else from
-		to = parents[to] if to == state else to
+	if _record_own() and not (from | to < _BITS and _bare >> from & _bare >> to & 1):
+		_record_states(from, to)
 
 
 ## Records what has changed anywhere.
 func record_all() -> void:
-	if not _record_own():
+	if not (_machine.slot and is_instance_valid(_adapter.subject()) and _record_own()):
 		return
-	for state: int in range(1, _adapter.chart.paths.size()):
-		var object := _adapter.state_object(state)
-		_record_object(state, object)
-		_record_timers(state, object)
+	for state: int in range(1, _parents.size()):
+		_record_state(state)
+		_record_timers(state, _adapter.state_object(state))
 
 
 ## Has the field recorded again, even if it has not changed.
 func forget(field: SsField) -> void:
 	last.erase(field)
-	_sources.clear()
+	_own.clear()
+	_states.clear()
+	_extras.clear()
+	_forget_bare()
 
 
 ## The field with this name, the object that has it (null for an extra value), and its value. Empty
@@ -87,7 +97,7 @@ func _read_all() -> Array:
 				readings.append([field, object, members.get(field.key)])
 		if source > 0:
 			readings.append_array(_read_timers(source, object))
-	return readings + _read_extras()
+	return readings + _read_extras(_adapter.extra_values())
 
 
 func _read_timers(state: int, object: Object) -> Array:
@@ -104,9 +114,8 @@ func _read_timers(state: int, object: Object) -> Array:
 	return readings
 
 
-func _read_extras() -> Array:
+func _read_extras(extras: Dictionary) -> Array:
 	var readings := []
-	var extras := _adapter.extra_values()
 	for key: Variant in extras:
 		var field := _own_field(str(key), str(key))
 		if field:
@@ -124,7 +133,7 @@ func _layout(source: int, object: Object) -> SsLayout:
 		prefix = String((object as Node).name) + "."
 	var key := [script.get_instance_id(), prefix]
 	if not _shared.has(key):
-		var layout := SsLayout.new(script as GDScript, prefix, source == -1)
+		var layout := SsLayout.new(object, prefix, source == -1)
 		_shared[key] = layout if layout.fields else null
 	return _shared[key]
 
@@ -140,46 +149,84 @@ func _own_field(name: String, key: StringName) -> SsField:
 
 # The values that belong to no state. False if the machine is gone.
 func _record_own() -> bool:
-	if _adapter.machine.slot == 0 or not is_instance_valid(_adapter.subject()):
-		return false
-	var source := 0
-	for object: Object in _adapter.value_objects():
-		source -= 1
-		_record_object(source, object)
-	_record_readings(_read_extras())
+	var is_known := false
+	for source: Array in _own:
+		is_known = _is_lasting and source and _record_source(source)
+		if not is_known:
+			break
+	if not is_known:
+		if not is_instance_valid(_adapter.subject()):
+			return false
+		var objects := _adapter.value_objects()
+		_own.resize(objects.size())
+		for index: int in objects.size():
+			_own[index] = _record_object(-1 - index, objects[index], _own[index])
+	var extras := _adapter.extra_values()
+	for key: Variant in extras:
+		if not is_same(extras[key], _extras.get(key, _UNREAD)):
+			var field := _own_field(str(key), str(key))
+			if field:
+				_extras[key] = _record(field, extras[key])
 	return true
 
 
-func _record_object(source: int, object: Object) -> void:
+func _record_states(from: int, to: int) -> void:
+	# A state's id is higher than its ancestors', so those that the two share come up once.
+	while from or to:
+		var state := maxi(from, to)
+		_record_state(state)
+		from = _parents[from] if from == state else from
+		to = _parents[to] if to == state else to
+
+
+func _record_state(state: int) -> void:
+	if state >= _states.size():
+		_states.resize(_parents.size())
+	var source := _states[state]
+	if not (_is_lasting and source and _record_source(source)):
+		source = _record_object(state, _adapter.state_object(state), source)
+		_states[state] = source
+	if _is_lasting and state < _BITS and source.size() <= 2:
+		_bare |= (_bare >> _parents[state] & 1) << state
+
+
+func _forget_bare() -> void:
+	_bare = 1
+
+
+# Gives the object's source, which is the given one unless that is another object's.
+func _record_object(number: int, object: Object, source: Array) -> Array:
 	if not is_instance_valid(object):
-		return
-	var known: Array = _sources.get(source, _NO_SOURCE)
-	if known[0] != object.get_instance_id():
-		known = [object.get_instance_id(), _layout(source, object), []]
-		_sources[source] = known
-		if source > 0:
-			_record_timers(source, object)
-	var layout: SsLayout = known[1]
-	if layout == null:
-		return
-	var members := layout.read(object)
-	var keys := layout.keys
-	var seen: Array = known[2]
-	if seen.is_empty():
-		seen.resize(keys.size())
-		seen.fill(_NO_SOURCE)
-	for index: int in keys.size():
-		var value: Variant = members[keys[index]]
-		if not is_same(value, seen[index]):
-			seen[index] = _record(layout.fields[index], value)
+		return []
+	if source.is_empty() or source[-1] != object.get_instance_id():
+		var layout := _layout(number, object)
+		source = []
+		source.resize(layout.keys.size() if layout else 0)
+		source.fill(_UNREAD)
+		source.append_array([layout, object.get_instance_id()])
+		if number > 0:
+			_record_timers(number, object)
+	_record_source(source)
+	return source
+
+
+# False if its object is freed.
+func _record_source(source: Array) -> bool:
+	var id: int = source[-1]
+	var object := instance_from_id(id)
+	var layout: SsLayout = source[-2]
+	if object and layout:
+		var keys := layout.keys
+		var members := layout.read(object) if layout.has_getters else _NO_MEMBERS
+		for index: int in keys.size():
+			var value: Variant = members.get(keys[index]) if members else object.get(keys[index])
+			if not is_same(value, source[index]):
+				source[index] = _record(layout.fields[index], value)
+	return object != null
 
 
 func _record_timers(state: int, object: Object) -> void:
-	_record_readings(_read_timers(state, object))
-
-
-func _record_readings(readings: Array) -> void:
-	for reading: Array in readings:
+	for reading: Array in _read_timers(state, object):
 		var field: SsField = reading[0]
 		_record(field, reading[2])
 
@@ -197,7 +244,7 @@ func _record(field: SsField, value: Variant) -> Variant:
 		if field.id == 0:
 			field.define(_trace.catalog, _adapter.chart.id, plain)
 		last[field] = plain
-		_trace.append_value(_adapter.machine.slot, field.step, field.to_json(plain))
+		_trace.append_value(_machine.slot, field.step, field.to_json(plain))
 	return value
 
 
@@ -206,7 +253,7 @@ func _record(field: SsField, value: Variant) -> Variant:
 func _summary(value: Variant, was_recorded: bool) -> Variant:
 	var type := typeof(value)
 	if type >= TYPE_DICTIONARY:
-		return "%s of %d" % [type_string(type), len(value)]
+		return type_string(type) + " of " + str(len(value))
 	if type == TYPE_OBJECT and is_instance_valid(value) and value is Node:
 		var node: Node = value
 		var owner := _adapter.owner()

@@ -82,6 +82,7 @@ func _add_children(parent: Node, parent_state: int) -> void:
 		var name := String(child.name) if SsNaming.has_real_name(child) else SsNaming.kind_of(child)
 		var state := chart.add_state(name, parent_state)
 		_nodes[state] = child.get_instance_id()
+		machine.state_object_added.emit()
 		_states[child.get_instance_id()] = state
 		if _is_machine(child):
 			_add_children(child, state)

@@ -7,6 +7,8 @@ const SsReasons := preload("../../wire.gd").Reason
 
 var _graph: SsGraph
 var _node: Node
+# Whether the root's signal tells of every event, and not only the leaves' of the refused ones.
+var _hears_all := false
 # The transition under way, which the next leaf to be entered is the result of.
 var _event := 0
 var _edge := 0
@@ -52,7 +54,7 @@ func describe() -> void:
 
 
 func start() -> void:
-	# Where every transition names a leaf, one signal says all, which is much of the cost saved.
+	# Where every transition is sure of its leaf, one signal says all, which is much of the cost saved.
 	var is_direct := not _graph.has_regions and _graph.transitions.all(_leads_to_leaf)
 	_listen_to_chart(is_direct, false)
 	if is_direct and machine.is_lean():
@@ -89,7 +91,7 @@ func state_object(state: int) -> Object:
 
 
 func extra_values() -> Dictionary:
-	return _peek(_node, "_expression_properties")
+	return _node.get(&"_expression_properties") if is_instance_valid(_node) else {}
 
 
 func set_extra_value(name: String, value: Variant) -> void:
@@ -134,20 +136,38 @@ func send(name: String, _payload: Variant) -> void:
 
 func _listen_to_chart(is_direct: bool, is_express: bool) -> void:
 	stop()
+	var sure := _graph.sure_events()
+	_hears_all = sure.is_empty()
 	for transition: Dictionary in _graph.transitions:
 		var node: Node = transition.node
 		var facts := [transition.event, transition.edge, transition.name, transition.from]
-		var handler := _on_leaf_taken.bindv(facts + [transition.to]) if is_direct else _on_taken.bindv(facts)
-		if is_express and transition.event and not transition.is_delayed and not _graph.children[transition.from]:
+		var handler := _on_leaf_taken.bindv(facts + [transition.leaf]) if is_direct else _on_taken.bindv(facts)
+		if is_express and _is_plain(transition):
 			handler = machine.express_taken.call(
-				transition.from, transition.to, transition.event, transition.edge, transition.name, handler
+				_graph.leaves_in.call(transition.from), transition.leaf, transition.event, transition.edge,
+				transition.name if _hears_all else &"", handler
 			)
 		_listen(node, &"taken", handler)
 	for state: int in _graph.children:
 		if state and not _graph.children[state] and not is_direct:
 			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
-	# The root hears of an event after the states below it have had their turn.
-	_listen(_root(), &"event_received", machine.express_event(_on_event) if is_express else _on_event)
+	# A leaf hears of an event first. That is the cheaper to listen to, since it is about to emit anyway.
+	for leaf: int in sure:
+		var expected: Dictionary = sure[leaf]
+		_listen(state_object(leaf), &"event_received", machine.all_but(expected, _on_event))
+	# The root hears of it after the states below it have had their turn.
+	if _hears_all:
+		_listen(_root(), &"event_received", machine.express_event(_on_event) if is_express else _on_event)
+
+
+# With a delay, and with the root's own transitions, the root's signal does not follow `taken`.
+func _is_plain(transition: Dictionary) -> bool:
+	var is_apart: bool = transition.event and _hears_all and (transition.is_delayed or transition.from == _top())
+	return transition.edge and not is_apart and _graph.children.has(transition.from)
+
+
+func _top() -> int:
+	return 0 if _graph.nodes.has(0) else 1
 
 
 func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
@@ -163,7 +183,7 @@ func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
 			return
 		_close_event()
 	# Only while the chart is locked is it answering an event; otherwise a delay has run out.
-	if event and _node.get(&"_locked_down"):
+	if _hears_all and event and _node.get(&"_locked_down"):
 		_answered = name
 
 
@@ -172,13 +192,13 @@ func _on_leaf_taken(event: int, edge: int, name: StringName, source: int, to: in
 		_on_taken(event, edge, name, source)
 		_event = 0
 		_edge = 0
-	elif _node.get(&"_locked_down"):
+	elif _hears_all and event and _node.get(&"_locked_down"):
 		_answered = name
 	machine.go(to, event, edge)
 
 
 func _leads_to_leaf(transition: Dictionary) -> bool:
-	return transition.to and _graph.children.has(transition.to) and not _graph.children[transition.to]
+	return transition.leaf != 0
 
 
 func _on_entered(state: int) -> void:
@@ -206,34 +226,43 @@ func _on_event(name: StringName) -> void:
 	if name == _answered:
 		_answered = &""
 		return
-	_open = name
-	_open_site = machine.site()
-	machine.poll_soon()
-	var top := 0 if _graph.nodes.has(0) else 1
-	if not _graph.transitions.any(func(each: Dictionary) -> bool: return each.from == top and each.name == name):
-		_close_event()
+	if machine.is_off_thread():
+		return
+	for transition: Dictionary in _graph.by_name.get(name, []):
+		if transition.from == _top():
+			_open = name
+			_open_site = machine.site()
+			machine.poll_soon()
+			return
+	# A saved chart may have been loaded, or the first state not yet been entered.
+	if not _is_active(machine.leaf):
+		machine.poll_soon()
+	_explain(name)
+
+
+func _close_event() -> void:
+	var name := _open
+	_open = &""
+	machine.given_site = _open_site
+	_explain(name)
+	machine.given_site = []
 
 
 # Says why an event led to no transition.
-func _close_event() -> void:
-	var event := chart.event(_open)
+func _explain(name: StringName) -> void:
+	var event := chart.event(name)
 	var reason := SsReasons.NO_TRANSITION
-	_open = &""
-	machine.given_site = _open_site
-	for transition: Dictionary in _graph.transitions:
+	for transition: Dictionary in _graph.by_name.get(name, []):
 		var from: int = transition.from
-		if transition.event != event or not _is_active(from):
+		if not _is_active(from):
 			continue
-		if is_same(_peek(state_object(from), "_pending_transition"), transition.node):
+		if is_same(state_object(from).get(&"_pending_transition"), transition.node):
 			var edge: int = transition.edge
 			machine.handled(event, edge)
-			reason = SsReasons.NONE
-			break
+			return
 		if transition.is_guarded:
 			reason = SsReasons.GUARDS_REFUSED
-	if reason != SsReasons.NONE:
-		machine.refuse(reason, event)
-	machine.given_site = []
+	machine.refuse(reason, event)
 
 
 func _sync(active: PackedInt32Array) -> void:

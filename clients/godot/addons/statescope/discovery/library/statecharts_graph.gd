@@ -9,8 +9,11 @@ const SsWire := preload("../../wire.gd")
 var nodes := {}
 ## The states below each state that can be active. 0 is the top.
 var children := {0: PackedInt32Array()}
-## Each is {node, from, to, event, name, edge, is_guarded}.
+## Each is {node, from, to, leaf, event, name, edge, is_guarded, is_delayed}. Its leaf is where it is
+## sure to end, or 0.
 var transitions: Array[Dictionary] = []
+## The same, listed by their event's name.
+var by_name := {}
 var has_regions := false
 
 var _chart: SsChart
@@ -34,6 +37,33 @@ func _init(chart: SsChart, root: Node) -> void:
 		for child: Node in node.get_children():
 			if child.has_signal("taken"):
 				_add_transition(child, node)
+
+
+## The leaves at or below a state.
+func leaves_in(state: int) -> Array:
+	var found := [] if children[state] else [state]
+	for child: int in children[state]:
+		found.append_array(leaves_in(child))
+	return found
+
+
+## By leaf, the set of events that it is sure to be left on. Empty if the fate of any event is not
+## known beforehand, as with a guard that has no transition to fall back on, a delay, or regions.
+func sure_events() -> Dictionary:
+	var sure := {}
+	for leaf: int in leaves_in(0):
+		sure[leaf] = {}
+	var guarded := []
+	for transition: Dictionary in transitions:
+		var from: int = transition.from
+		if transition.event and transition.is_delayed:
+			return {}
+		for leaf: int in leaves_in(from) if transition.event and children.has(from) else []:
+			if transition.is_guarded:
+				guarded.append([leaf, transition.name])
+			else:
+				sure[leaf][transition.name] = true
+	return sure if guarded.all(func(case: Array) -> bool: return case[1] in sure[case[0]]) and not has_regions else {}
 
 
 func _add_state(node: Node, parent: int, is_initial: bool) -> void:
@@ -70,9 +100,21 @@ func _add_transition(node: Node, source: Node) -> void:
 	var guard := _guard_text(_peek(node, "guard"))
 	var edge := _chart.edge(from, to, event, delay.to_float() if delay.is_valid_float() and delay.to_float() > 0 else -1.0, guard)
 	transitions.append({
-		node = node, from = from, to = to, event = event, name = StringName(name), edge = edge,
+		node = node, from = from, to = to, leaf = _leaf_of(to), event = event, name = StringName(name), edge = edge,
 		is_guarded = not guard.is_empty(), is_delayed = delay not in ["0.0", "0", "<null>"],
 	})
+	by_name[StringName(name)] = by_name.get(StringName(name), []) + [transitions[-1]]
+
+
+# The leaf that entering this state leads to. 0 where a history state decides, or there is none.
+func _leaf_of(state: int) -> int:
+	if state == 0 or not children.has(state):
+		return 0
+	if not children[state]:
+		return state
+	var node: Node = nodes[state]
+	var initial: int = _states.get(_peek(node, "_initial_state"), 0)
+	return _leaf_of(initial) if initial > state else 0
 
 
 static func _guard_text(value: Variant) -> String:

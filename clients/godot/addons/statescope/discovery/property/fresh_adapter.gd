@@ -30,6 +30,10 @@ func state_object(state: int) -> Object:
 	return _value() if subject() and _state_named(_value()) == state else null
 
 
+func has_lasting_objects() -> bool:
+	return false
+
+
 func check_force(state: int, payload: Variant) -> String:
 	if not _has(state):
 		return 'nothing shows how the game makes a "%s"; give Statescope.watch() a way' % chart.paths[state]

@@ -161,6 +161,7 @@ func _add(object: Object, states: Array[Object], key: Variant) -> void:
 		if state_object(state) and object is Node and (object as Node).get_parent():
 			state = chart.state("%s/%s" % [(object as Node).get_parent().name, chart.paths[state]])
 		_objects[state] = object.get_instance_id()
+		machine.state_object_added.emit()
 		_by_object[object.get_instance_id()] = state
 		_by_name.merge({chart.paths[state].get_file().to_lower(): state, chart.paths[state].to_lower(): state})
 	if key != null and typeof(key) != TYPE_OBJECT:
