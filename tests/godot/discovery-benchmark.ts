@@ -4,6 +4,7 @@ import { runScene, type Settings } from "./godot";
 
 const rounds = Number(process.argv[2] ?? 3);
 const scenes = {
+  "an empty scene": { machines: 0, others: 0 },
   "1,000 polled machines": { machines: 1000, others: 0 },
   "20,000 nodes, no machine": { machines: 0, others: 20_000 },
   "20,000 nodes, 100 machines": { machines: 100, others: 19_500 },
@@ -37,6 +38,7 @@ try {
         nodes: results[0].nodes,
         "entering, ms": milliseconds("entering"),
         "a frame, ms": milliseconds("frame"),
+        "the worst frame, ms": milliseconds("worst"),
       };
     }
   }

@@ -87,6 +87,11 @@ func wants_polling() -> bool:
 	return supports() & POLLED != 0
 
 
+## A variable of the subject that has no getter, if those polls are needless while it stays the same.
+func deciding_variable() -> StringName:
+	return &""
+
+
 ## Reports whatever differs from [member machine]. It also runs around each command, after
 ## [code]machine.poll_soon()[/code], and now and then. It may find the subject freed.
 func poll() -> void:

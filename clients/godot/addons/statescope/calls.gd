@@ -56,6 +56,7 @@ func add_event(event: String, handler: Callable, object: Object) -> void:
 func changed(object: Object) -> void:
 	for adapter: SsAdapter in scope.registry.adapters_of(object):
 		adapter.poll()
+		adapter.machine.poll_soon()
 
 
 func bookmark(text: String) -> void:

@@ -4,6 +4,7 @@ extends RefCounted
 signal left_tree
 
 const SsAdapter := preload("adapter.gd")
+const SsOutline := preload("discovery/script/outline.gd")
 const SsTrace := preload("trace/trace.gd")
 const SsValues := preload("values/values.gd")
 
@@ -36,11 +37,9 @@ func is_in_tree() -> bool:
 ## Whether the game reports each change of this machine by itself.
 func is_told_of_changes() -> bool:
 	for object: int in adapter.machine.objects:
-		var script: Script = instance_from_id(object).get_script() if is_instance_id_valid(object) else null
-		while script:
-			if "Statescope.changed(" in script.source_code:
-				return true
-			script = script.get_base_script()
+		var outline := SsOutline.of_value(instance_from_id(object))
+		if outline and outline.tells_changes:
+			return true
 	return false
 
 

@@ -12,7 +12,6 @@ signal state_object_added
 
 const SsCallSite := preload("trace/call_site.gd")
 const SsChart := preload("chart.gd")
-const SsExpress := preload("trace/express.gd")
 const SsTrace := preload("trace/trace.gd")
 const SsWire := preload("wire.gd")
 
@@ -28,7 +27,7 @@ var given_site := []
 var id := 0
 var slot := 0:
 	set(given):
-		_trace.express.clear(given)
+		_trace.express.clear(given, call_site, record_values)
 		slot = given
 var name := ""
 var supports := {}
@@ -89,20 +88,14 @@ func go(to: int, event := 0, edge := 0) -> void:
 		_trace.seal()
 
 
-## Whether transitions carry no values or source lines, so that the next three are of use.
-func is_lean() -> bool:
-	return not (_trace.with_values or _trace.with_lines)
-
-
 ## A quicker stand-in for [param handler], which would call [method go] for this edge from one of the
 ## leaves [param from]. It is valid from the machine's beginning to its end.
 func express_taken(from: Array, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
-	var express := _trace.express
-	var route := SsExpress.route_of(chart.id, edge, to)
+	var steps := {}
 	for state: int in from:
-		if not express.routes.has(route + state):
-			express.routes[route + state] = _transition_step(state, to, event, edge, _cause(event, edge, []), false, [])
-	return express.for_taken(slot, route, event_name, handler)
+		steps[state] = _transition_step(state, to, event, edge, _cause(event, edge, []), false, [])
+	var row := _trace.express.row_of(steps, chart.paths.size())
+	return _trace.express.for_taken(slot, row, to, event_name, handler) if row else handler
 
 
 ## The same for a handler that gets each event's name, and is spared those that the above took.

@@ -11,11 +11,14 @@ const SsCallSite := preload("trace/call_site.gd")
 const SsChart := preload("chart.gd")
 const SsEntry := preload("entry.gd")
 const SsMachine := preload("machine.gd")
+const SsPoller := preload("poller.gd")
 const SsTrace := preload("trace/trace.gd")
 const SsWire := preload("wire.gd")
 
 ## How many machines a frame looks at, for those that changed or were freed with no sign.
 const _SWEEP := 4
+## Among many machines it saves up to this many, which costs less for each.
+const _SWEEP_AT_ONCE := 32
 
 ## The entries of machines that have begun, by machine id.
 var live := {}
@@ -30,10 +33,11 @@ var _call_sites := {}
 # Entries by their adapter's instance id, which is also what signals are bound to.
 var _entries := {}
 var _by_object := {}
-var _polled := {}
+var _poller := SsPoller.new()
 var _due := {}
 var _outside := {}
 var _unswept := []
+var _owed := 0
 var _free_slots: Array[int] = []
 var _last_id := 0
 
@@ -62,7 +66,7 @@ func add(adapter: SsAdapter) -> void:
 		var keys: Array = _by_object.get(object, [])
 		_by_object[object] = keys + [key]
 	if adapter.wants_polling():
-		_polled[key] = adapter
+		_poller.add(adapter)
 	adapter.machine.beginning.connect(_on_beginning.bind(key))
 	adapter.machine.wants_poll.connect(_on_wants_poll.bind(key))
 	entry.left_tree.connect(_on_left_tree.bind(key))
@@ -76,7 +80,8 @@ func remove(adapter: SsAdapter) -> void:
 	var entry: SsEntry = _entries.get(key)
 	if entry == null:
 		return
-	for table: Dictionary in [_entries, _polled, _due, _outside]:
+	_poller.remove(adapter)
+	for table: Dictionary in [_entries, _due, _outside]:
 		table.erase(key)
 	for object: int in adapter.machine.objects:
 		var keys: Array = _by_object[object]
@@ -117,12 +122,11 @@ func poll_one(adapter: SsAdapter) -> void:
 	_trace.polling = true
 	adapter.poll()
 	_trace.polling = was_polling
+	_poller.stir(adapter)
 
 
 ## Runs after every frame and physics tick.
 func poll() -> void:
-	if not (_polled or _due or _outside):
-		return
 	for key: int in _outside.keys():
 		var entry: SsEntry = _entries.get(key)
 		if entry and not end_if_freed(entry) and entry.is_in_tree():
@@ -130,28 +134,35 @@ func poll() -> void:
 	_trace.polling = true
 	var due := _due.values()
 	_due.clear()
-	for adapter: SsAdapter in _polled.values() + due:
+	_poller.poll()
+	for adapter: SsAdapter in due:
 		adapter.poll()
 	_trace.polling = false
 
 
 ## Runs once a frame.
 func sweep() -> void:
+	_owed += _SWEEP
+	if _owed < mini(_entries.size(), _SWEEP_AT_ONCE):
+		return
 	if _unswept.is_empty():
 		_unswept = _entries.keys()
-	for _turn: int in mini(_SWEEP, _unswept.size()):
+	var turns := mini(_owed, _unswept.size())
+	_owed = 0
+	for _turn: int in turns:
 		var entry: SsEntry = _entries.get(_unswept.pop_back())
-		if entry and not end_if_freed(entry):
+		if entry and not end_if_freed(entry) and not _poller.has(entry.adapter):
 			poll_one(entry.adapter)
 
 
 ## Lets go of the game, and records nothing: the machines live to the end of the recording.
 func clear() -> void:
 	for entry: SsEntry in _entries.values():
+		_poller.remove(entry.adapter)
 		entry.adapter.stop()
 		entry.adapter.machine.slot = 0
 		entry.adapter.machine.id = -1
-	for table: Dictionary in [_entries, _polled, _due, _outside, _by_object, live]:
+	for table: Dictionary in [_entries, _due, _outside, _by_object, live]:
 		table.clear()
 
 
@@ -191,14 +202,15 @@ func _on_beginning(key: int) -> void:
 
 func _on_wants_poll(key: int) -> void:
 	var entry: SsEntry = _entries.get(key)
-	if entry and not _polled.has(key):
+	if entry and not _poller.stir(entry.adapter):
 		_due[key] = entry.adapter
 
 
 func _on_left_tree(key: int) -> void:
-	if _entries.has(key):
-		_outside[key] = true
+	var entry: SsEntry = _entries.get(key)
+	if entry == null:
+		return
+	_outside[key] = true
 	# A last state, set after this frame's poll, is about to be freed.
-	if _polled.has(key):
-		var adapter: SsAdapter = _polled[key]
-		poll_one(adapter)
+	if _poller.has(entry.adapter):
+		poll_one(entry.adapter)

@@ -24,7 +24,7 @@ func _ready() -> void:
 		times.append(Time.get_ticks_usec() - start)
 	times.sort()
 	var nodes := level.find_children("*", "", true, false).size()
-	print("result ", JSON.stringify({nodes = nodes, entering = entering, frame = times[_FRAMES >> 1]}))
+	print("result ", JSON.stringify({nodes = nodes, entering = entering, frame = times[_FRAMES >> 1], worst = times[-1]}))
 	get_tree().quit()
 
 

@@ -37,7 +37,7 @@ func order_journal() -> String:
 func order_traces() -> String:
 	var guard: Object = $Knight/StateChart/Root/Awake/Legs/Standing/OnWalk.get("guard")
 	return JSON.stringify({
-		getter = $WithSetter.get("reads"), guard = guard.get("evaluations"),
+		getter = $WithSetter.get("reads") + $Wolf.get("sniffs"), guard = guard.get("evaluations"),
 		nodes = find_children("*", "", true, false).size(),
 		running = $Crate.find_children("*").filter(func(node: Node) -> bool: return node.get("is_running") == true).size(),
 		target = $Guard/StateMachine/Combat/Chase.get("target"),

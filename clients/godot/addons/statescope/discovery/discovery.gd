@@ -114,7 +114,10 @@ func _adopt_fresh() -> void:
 	for each: Variant in nodes:
 		if is_instance_valid(each):
 			var node: Node = each
-			if _kind_of(node):
+			var script: Script = node.get_script()
+			# Most nodes are of a kind that is known to be of no interest, and are spared the call.
+			var known: Variant = _kinds.get(script.get_instance_id()) if script else _kinds.get(node.get_class())
+			if known or (known == null and _kind_of(node)):
 				_adopt(node)
 
 
@@ -142,18 +145,18 @@ func _examine(node: Node, verdict: SsVerdict) -> void:
 	var kind := _kind_of(node)
 	if kind.is_empty():
 		return
-	_ask_shapes(node, verdict)
+	_ask_shapes(node, kind, verdict)
 	var holders: PackedStringArray = kind.holders
 	for variable: String in holders:
 		var held := SsHolders.held(node, variable, verdict)
 		if held and _kind_of(held):
 			verdict.holder = variable
-			_ask_shapes(held, verdict)
+			_ask_shapes(held, _kind_of(held), verdict)
 
 
-func _ask_shapes(object: Object, verdict: SsVerdict) -> void:
+func _ask_shapes(object: Object, kind: Dictionary, verdict: SsVerdict) -> void:
 	verdict.settled = false
-	for shape: Object in _kind_of(object).shapes:
+	for shape: Object in kind.shapes:
 		if not verdict.settled:
 			shape.call("examine", object, verdict)
 
@@ -180,6 +183,8 @@ func _kind_of(object: Object) -> Dictionary:
 
 
 func _is_ignored(node: Node) -> bool:
+	if node.is_inside_tree() and not node.get_tree().has_group(IGNORE_GROUP):
+		return false
 	while node and not node.is_in_group(IGNORE_GROUP):
 		node = node.get_parent()
 	return node != null

@@ -17,8 +17,9 @@ var _connections: Array[Array] = []
 func place(object: Object, node: Node, variables := []) -> void:
 	_subject_id = object.get_instance_id()
 	_node_id = node.get_instance_id()
-	_owner_id = SsNaming.owner_of(node).get_instance_id()
-	_suffix = SsNaming.suffix(node, variables)
+	var host := SsNaming.owner_of(node)
+	_owner_id = host.get_instance_id()
+	_suffix = SsNaming.suffix(node, host, variables)
 
 
 func subject() -> Object:

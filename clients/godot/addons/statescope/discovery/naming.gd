@@ -3,10 +3,13 @@
 const SsOutline := preload("script/outline.gd")
 const SsWords := preload("script/words.gd")
 
+const _COMPONENT := SsWords.STATE + SsWords.MACHINE + ["ai", "brain"]
+
 static var _counts := {}
 # By instance id, so that all machines of one owner get one name, and the reverse.
 static var _names := {}
 static var _bearers := {}
+static var _titles := {}
 static var _prune_at := 256
 
 
@@ -31,12 +34,10 @@ static func name_of(node: Node) -> String:
 	return _names[id]
 
 
-## What follows the owner's name, to tell its machines apart: "" for the usual one.
-static func suffix(node: Node, variables: Array) -> String:
+## What follows the name of [param host], the owner, to tell its machines apart: "" for the usual one.
+static func suffix(node: Node, host: Node, variables: Array) -> String:
 	var parts := PackedStringArray()
-	var host := owner_of(node)
-	var own := String(node.name) if has_real_name(node) else kind_of(node)
-	for part: String in ([] if node == host or _is_sole_manager(node, own) else [own]) + variables:
+	for part: String in ([] if node == host or _is_sole_manager(node) else [_own_name(node)]) + variables:
 		# "player_state" says nothing new about a player.
 		if not (SsWords.is_generic(part) or SsWords.is_generic(part.to_pascal_case().trim_prefix(kind_of(host)))):
 			parts.append("." + part.lstrip("_"))
@@ -82,7 +83,9 @@ static func object_name(object: Object) -> String:
 
 
 static func _title(path: String) -> String:
-	return path.get_file().get_basename().to_pascal_case()
+	if not _titles.has(path):
+		_titles[path] = path.get_file().get_basename().to_pascal_case()
+	return _titles[path]
 
 
 static func has_real_name(node: Node) -> bool:
@@ -92,15 +95,20 @@ static func has_real_name(node: Node) -> bool:
 static func _is_component(node: Node) -> bool:
 	if node is AnimationTree:
 		return true
-	var own := String(node.name) if has_real_name(node) else kind_of(node)
-	var is_named := SsWords.any(own, SsWords.STATE + SsWords.MACHINE + ["ai", "brain"])
+	var own := _own_name(node)
+	var is_named := SsWords.any(own, _COMPONENT)
 	if node is CanvasItem or node.is_class("Node3D"):
 		# A "SlotMachine" is a thing in the game, and a "StateMachine" is not.
 		return is_named and (SsWords.is_generic(own) or "StateMachine" in own.to_pascal_case())
 	return is_named
 
 
-static func _is_sole_manager(node: Node, own: String) -> bool:
+static func _own_name(node: Node) -> String:
+	return String(node.name) if has_real_name(node) else kind_of(node)
+
+
+static func _is_sole_manager(node: Node) -> bool:
+	var own := _own_name(node)
 	if SsWords.is_generic(own):
 		return true
 	return SsWords.any(own, SsWords.MACHINE) and not node.get_parent().get_children().any(
@@ -137,4 +145,5 @@ static func _forget_freed() -> void:
 			if _bearers.get(_names[id]) == id:
 				_bearers.erase(_names[id])
 			_names.erase(id)
+	_titles.clear()
 	_prune_at = 256 + 2 * _names.size()

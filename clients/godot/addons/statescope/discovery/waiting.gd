@@ -4,6 +4,7 @@ extends RefCounted
 const SsOutline := preload("script/outline.gd")
 
 var _per_tick: int
+# By key: the node's id, what was seen, the variable if it has no getter, and the key.
 var _watches := {}
 var _turns := []
 
@@ -30,24 +31,31 @@ func add(node: Node, object_id: int, variable: String) -> void:
 	var outline := SsOutline.of_value(object)
 	if outline:
 		var seen: Variant = token(outline.read(object, variable))
-		_watches[[object_id, variable]] = [node.get_instance_id(), outline, seen]
+		var is_direct := outline.variables.has(variable) and not outline.has_getter(variable)
+		var key := [object_id, variable]
+		# In place, since it may be waiting for its turn.
+		var watch: Array = _watches.get(key, [])
+		watch.assign([node.get_instance_id(), seen, StringName(variable if is_direct else ""), key])
+		_watches[key] = watch
 
 
 ## Nodes whose variable has changed, each with the key of that variable. They wait no longer.
 func take_changed() -> Array[Array]:
 	var changed: Array[Array] = []
 	if _turns.is_empty():
-		_turns = _watches.keys()
+		_turns = _watches.values()
 	for _turn: int in mini(_per_tick, _turns.size()):
-		var key: Array = _turns.pop_back()
-		var watch: Array = _watches[key]
+		var watch: Array = _turns.pop_back()
 		var node_id: int = watch[0]
+		var direct: StringName = watch[2]
+		var key: Array = watch[3]
 		var object_id: int = key[0]
 		var object := instance_from_id(object_id)
 		if object and is_instance_id_valid(node_id):
-			var outline: SsOutline = watch[1]
-			var variable: String = key[1]
-			if is_same(token(outline.read(object, variable)), watch[2]):
+			if direct and is_same(object.get(direct), watch[1]):
+				continue
+			var outline := SsOutline.of_value(object)
+			if outline and is_same(token(outline.read(object, str(key[1]))), watch[1]):
 				continue
 			changed.append([instance_from_id(node_id), key])
 		_watches.erase(key)

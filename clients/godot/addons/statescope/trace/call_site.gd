@@ -40,11 +40,11 @@ static func added_to(fields: Dictionary, site: Array) -> Dictionary:
 	return fields
 
 
-## The file and line, or nothing where Godot keeps no call stack. Only a machine may call it.
+## The file and line, or nothing where Godot keeps no call stack. The result is the caller's to change.
 func find(is_request := false) -> Array:
 	var stack: Object = Engine.call(&"capture_script_backtraces")[0] if _has_backtraces else Stack.new()
 	var count: int = stack.call(&"get_frame_count")
-	# The first two frames are this one and the machine's.
+	# The first two frames are this one and its caller's, which is the addon's.
 	for index: int in range(2, count):
 		@warning_ignore("unsafe_method_access")
 		if stack.get_frame_file(index) not in _passed:

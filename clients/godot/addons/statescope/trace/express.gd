@@ -1,27 +1,40 @@
 extends RefCounted
 ## Every machine's first leaf, by slot, and signal handlers that deal with a plain transition from
-## these arrays alone. With many machines, most of a handler's cost is in reaching their own objects.
+## these arrays. With many machines, most of a handler's cost is in reaching their own objects.
+
+const SsCallSite := preload("call_site.gd")
+const SsCatalog := preload("catalog.gd")
 
 const _HASH_BITS := 32
+const _MAX_CELLS := 1 << 22
 
-## The step of each plain transition, by its route plus the leaf that it leaves.
-var routes := {}
 ## The active leaf, and the time of its entry. Slot 0 stays empty.
 var leaves := PackedInt32Array([0])
 var entered := PackedInt64Array([0])
 ## Not 0 while a machine's own handlers must see everything.
 var barred := PackedByteArray([0])
-## How long the handlers may make the open batch. 0 while a transition is more than a slot and a step.
+## How long the handlers may make the open batch. 0 while a command or a breakpoint has an interest.
 var room := 0
+var with_values := false
+var with_lines := false
 
+var _catalog: SsCatalog
 var _slots: PackedInt32Array
 var _steps: PackedInt32Array
+# A row for each edge, with the step that takes it from each state, or 0. And where each row starts.
+var _table := PackedInt32Array([0])
+var _rows := {}
 var _now := 0
 var _main_thread := OS.get_main_thread_id()
 # The machine and event that a transition has just answered, as its slot and the hash of the name.
 var _answered := 0
-# By slot, its own handlers: for a transition by its route, and for events under 0.
+# By slot, its own handlers: for a transition by its row, and for events under 0.
 var _handlers: Array[Dictionary] = [{}]
+# By slot, what finds its lines and what records its values.
+var _call_sites: Array[SsCallSite] = [null]
+var _recorders: Array[Callable] = [Callable()]
+# Steps with a file and line, by those two and the step without.
+var _sited := {}
 var _on_taken: Callable
 var _on_event: Callable
 var _on_offer: Callable
@@ -29,12 +42,8 @@ var _on_offer: Callable
 var _event_sets := {}
 
 
-## A number for an edge and the leaf that it ends in, to which any state's id can be added.
-static func route_of(chart: int, edge: int, to: int) -> int:
-	return chart << 42 | edge << 28 | to << 14
-
-
-func _init(slots: PackedInt32Array, steps: PackedInt32Array) -> void:
+func _init(catalog: SsCatalog, slots: PackedInt32Array, steps: PackedInt32Array) -> void:
+	_catalog = catalog
 	_slots = slots
 	_steps = steps
 
@@ -46,23 +55,39 @@ func advance(now: int) -> void:
 
 
 ## A machine begins or ends in this slot.
-func clear(slot: int) -> void:
+func clear(slot: int, call_site: SsCallSite, record_values: Callable) -> void:
 	if slot >= leaves.size():
 		leaves.resize(2 * slot)
 		entered.resize(2 * slot)
 		barred.resize(2 * slot)
 		_handlers.resize(2 * slot)
+		_call_sites.resize(2 * slot)
+		_recorders.resize(2 * slot)
 	leaves[slot] = 0
 	barred[slot] = 0
 	_handlers[slot] = {}
+	_call_sites[slot] = call_site
+	_recorders[slot] = record_values
 
 
-## A handler for a signal that says that [param event], which may be empty, takes a machine along a
-## route. In any but the plain case it calls [param otherwise].
-func for_taken(slot: int, route: int, event: StringName, otherwise: Callable) -> Callable:
+## The row for an edge, which has these steps by leaf, in a chart of [param length] states. 0 if there
+## are too many.
+func row_of(steps: Dictionary, length: int) -> int:
+	var key := [steps, length]
+	if not _rows.has(key) and _table.size() + length <= _MAX_CELLS:
+		_rows[key] = _table.size()
+		_table.resize(_table.size() + length)
+		for leaf: int in steps:
+			_table[leaf - length] = steps[leaf]
+	return _rows.get(key, 0)
+
+
+## A handler for a signal that says that [param event], which may be empty, takes a machine along an
+## edge to the leaf [param to]. In any but the plain case it calls [param otherwise].
+func for_taken(slot: int, row: int, to: int, event: StringName, otherwise: Callable) -> Callable:
 	_make_handlers()
-	_handlers[slot][route] = otherwise
-	return _on_taken.bind(slot, route, (slot << _HASH_BITS) + event.hash() if event else 0)
+	_handlers[slot][row] = otherwise
+	return _on_taken.bind(slot, row, to, (slot << _HASH_BITS) + event.hash() if event else 0)
 
 
 ## A handler for a signal that follows every event. It passes on those that the above did not answer.
@@ -91,26 +116,46 @@ func stop() -> void:
 func _make_handlers() -> void:
 	if _on_taken:
 		return
-	_on_taken = func(slot: int, route: int, answer: int) -> void:
+	_on_taken = func(slot: int, row: int, to: int, answer: int) -> void:
 		if OS.get_thread_caller_id() == _main_thread:
-			var step: int = routes.get(route + leaves[slot], 0)
-			if step and _steps.size() < room and not _answered + barred[slot]:
-				leaves[slot] = route >> 14 & 0x3FFF
+			var step := _table[row + leaves[slot]]
+			if step and _steps.size() < room and _answered + barred[slot] == 0:
+				if with_values or with_lines:
+					step = _add_why(slot, step, to)
+				leaves[slot] = to
 				entered[slot] = _now
 				_answered = answer
 				_slots.append(slot)
 				_steps.append(step)
 				return
-		_handler(slot, route).call()
+		_pass_on(slot, row, [])
 	_on_event = func(event: StringName, machine: int) -> void:
 		if _answered == machine + event.hash():
 			_answered = 0
 		else:
-			_handler(machine >> _HASH_BITS, 0).call(event)
-	_on_offer = func(event: StringName, expected: Dictionary, otherwise: Callable) -> void:
+			_pass_on(machine >> _HASH_BITS, 0, [event])
+	# Checking the types would cost more than the rest.
+	_on_offer = func(event: Variant, expected: Variant, otherwise: Variant) -> void:
 		if event not in expected:
+			@warning_ignore("unsafe_method_access")
 			otherwise.call(event)
 
 
-func _handler(slot: int, number: int) -> Callable:
-	return _handlers[slot][number]
+# Records the values that precede a transition, and gives its step with the file and line.
+func _add_why(slot: int, step: int, to: int) -> int:
+	if with_values:
+		_recorders[slot].call(leaves[slot], to)
+	if not with_lines:
+		return step
+	var site := _call_sites[slot].find()
+	site.append(step)
+	var sited: int = _sited.get(site, 0)
+	if sited == 0:
+		sited = _catalog.step(SsCallSite.added_to(_catalog.steps[step].duplicate(), site.slice(0, -1)))
+		_sited[site] = sited
+	return sited
+
+
+func _pass_on(slot: int, row: int, arguments: Array) -> void:
+	var handler: Callable = _handlers[slot][row]
+	handler.callv(arguments)

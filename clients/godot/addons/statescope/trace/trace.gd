@@ -17,7 +17,7 @@ var catalog := SsCatalog.new()
 ## The open batch. Machines share these two arrays, and append plain transitions themselves.
 var slots := PackedInt32Array()
 var steps := PackedInt32Array()
-var express := SsExpress.new(slots, steps)
+var express := SsExpress.new(catalog, slots, steps)
 ## Game time in microseconds, and the frame.
 var now := 0
 var frame := 0
@@ -54,7 +54,9 @@ var _detail_length := 0
 ## Call after changing any of the settings and interests above.
 func reconsider() -> void:
 	careful = not by.is_empty() or awaited or check.is_valid()
-	express.room = 0 if careful or with_values or with_lines else BATCH_RECORDS
+	express.room = 0 if careful else BATCH_RECORDS
+	express.with_values = with_values
+	express.with_lines = with_lines
 
 
 func time() -> int:
@@ -93,7 +95,8 @@ func append_value(slot: int, step: int, value: String) -> void:
 	_detail_length += text.length()
 	slots.append(slot)
 	steps.append(step)
-	seal_if_full()
+	if _detail_length >= _BATCH_DETAIL_LENGTH:
+		seal()
 
 
 ## A record of the whole game.

@@ -46,11 +46,11 @@ func define(catalog: SsCatalog, chart: int, first: Variant) -> void:
 
 ## The same as [method encode] gives, as JSON.
 func to_json(value: Variant) -> String:
-	if value is int and choices.is_empty():
+	if value is int and not choices:
 		return '{"integer":"' + str(value) + '"}'
 	if value is bool:
 		return '{"boolean":true}' if value else '{"boolean":false}'
-	if value is float and choices.is_empty() and value - value == 0.0:
+	if value is float and not choices and value - value == 0.0:
 		return '{"number":' + SsWire.json(value) + "}"
 	return SsWire.json(encode(value))
 

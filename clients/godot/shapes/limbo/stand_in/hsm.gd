@@ -6,22 +6,53 @@ const State := preload("state.gd")
 @export var targets := {}
 
 var blackboard := Board.new()
+var blackboard_plan := Plan.new()
 
 var _child: State
 
 
 class Board:
 	var _values := {}
+	var _getters := {}
 
 	func set_var(key: StringName, value: Variant) -> void:
 		_values[key] = value
 
-	func get_vars_as_dict() -> Dictionary:
-		return _values.duplicate()
+	func get_var(key: StringName) -> Variant:
+		var getter: Callable = _getters.get(key, Callable())
+		return getter.call() if getter else _values[key]
+
+	func list_vars() -> Array:
+		return _values.keys()
+
+	func bind_var_to_property(key: StringName, object: Object, property: StringName) -> void:
+		bind(key, object, property)
+
+	func bind(key: StringName, object: Object, property: StringName) -> void:
+		_values[key] = null
+		_getters[key] = object.get.bind(property)
+
+
+class Plan:
+	## Properties of the machine's parent, by variable.
+	var bindings := {}
+
+	func _get(property: StringName) -> Variant:
+		var bound: String = bindings.get(property.trim_prefix("binding/"), "")
+		if bound:
+			return NodePath("..:" + bound)
+		return null
+
+	func get_base_plan() -> Plan:
+		return null
 
 
 func get_blackboard() -> Board:
 	return blackboard
+
+
+func get_blackboard_plan() -> Plan:
+	return blackboard_plan
 
 
 func get_leaf_state() -> Node:
@@ -46,6 +77,8 @@ func offer(event: StringName) -> bool:
 
 
 func enter() -> void:
+	for key: String in blackboard_plan.bindings:
+		blackboard.bind(key, get_parent(), str(blackboard_plan.bindings[key]))
 	super()
 	change_active_state(get_child(0) as State)
 

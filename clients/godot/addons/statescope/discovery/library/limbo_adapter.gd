@@ -1,9 +1,12 @@
 extends "../found_adapter.gd"
 ## A LimboHSM, with the machines nested in it as parent states. Its edges and events cannot be listed.
 
+const SsBindings := preload("limbo_bindings.gd")
+
 var _nodes := {}
 var _states := {}
 var _has_left := false
+var _bound := PackedStringArray()
 
 
 static func applies_to(object: Object) -> bool:
@@ -26,6 +29,7 @@ func supports() -> int:
 
 func describe() -> void:
 	_add_children(subject() as Node, 0)
+	_bound = SsBindings.in_scripts([owner(), subject()] + _nodes.keys().map(state_object))
 
 
 func leaves() -> PackedInt32Array:
@@ -45,7 +49,12 @@ func state_object(state: int) -> Object:
 
 func extra_values() -> Dictionary:
 	var blackboard: Object = subject().call("get_blackboard")
-	return blackboard.call("get_vars_as_dict") if blackboard else {}
+	var plan: Object = subject().call("get_blackboard_plan")
+	var values := {}
+	for variable: StringName in blackboard.call("list_vars") if blackboard else []:
+		if not SsBindings.may_be_bound(variable, _bound, plan):
+			values[variable] = blackboard.call("get_var", variable)
+	return values
 
 
 func set_extra_value(name: String, value: Variant) -> void:

@@ -56,12 +56,9 @@ func describe() -> void:
 func start() -> void:
 	# Where every transition is sure of its leaf, one signal says all, which is much of the cost saved.
 	var is_direct := not _graph.has_regions and _graph.transitions.all(_leads_to_leaf)
-	_listen_to_chart(is_direct, false)
-	if is_direct and machine.is_lean():
-		if machine.slot:
-			_listen_to_chart(true, true)
-		else:
-			_listen(machine, &"beginning", _listen_to_chart.bind(true, true))
+	_listen_to_chart(is_direct, is_direct and machine.slot != 0)
+	if is_direct and machine.slot == 0:
+		_listen(machine, &"beginning", _listen_to_chart.bind(true, true))
 	# The first state may not have been entered yet.
 	machine.poll_soon()
 

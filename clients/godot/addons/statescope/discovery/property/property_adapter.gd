@@ -40,7 +40,7 @@ func account() -> String:
 	elif _may_assign():
 		how = "force assigns it"
 	var seen := "it is polled" if supports() & POLLED else "a signal tells each change"
-	if _outline.source.text.contains("Statescope.changed("):
+	if _outline.tells_changes:
 		seen = "the script tells each change"
 	return '"%s" holds %s; %s; %s' % [_variable, _what(), seen, how]
 
@@ -70,6 +70,10 @@ func start() -> void:
 func leaves() -> PackedInt32Array:
 	var state := _actual()
 	return PackedInt32Array([state] if state else [])
+
+
+func deciding_variable() -> StringName:
+	return &"" if _has_getter else _variable
 
 
 func poll() -> void:
@@ -204,6 +208,8 @@ func _on_request(
 
 
 func _hint(from: int, to: int, is_request := false) -> void:
+	if not _is_stirred:
+		machine.poll_soon()
 	_is_stirred = true
 	_trail.add(from, to, machine.site(is_request))
 	_settle(false)

@@ -34,6 +34,9 @@ static func examine(object: Object, verdict: SsVerdict) -> void:
 		if has_machine and candidate.is_secondary:
 			verdict.reject('"%s" only repeats the state' % candidate.name)
 			continue
+		if candidate.memo.has("doubt") and not (candidate.memo.has("changes") or verdict.changed):
+			verdict.wait(object, candidate.name, str(candidate.memo.doubt), true)
+			continue
 		var adapter := new(object, candidate, verdict)._adapter()
 		if adapter:
 			adapter.attach(object, candidate, verdict)
@@ -117,7 +120,11 @@ func _for_values(names: Dictionary, type: Variant.Type) -> SsPropertyAdapter:
 			return _reject('is not named "state", and does not steer _process or _physics_process')
 	var is_plausible := _outline.source.text.is_empty() and not _candidate.is_exported()
 	if not _is_changed(is_plausible or _switch(types) != null):
-		return _doubt()
+		_doubt()
+		# With a declared enum, the same goes for every instance.
+		if _candidate.info.type == TYPE_INT and _candidate.memo.get("enum"):
+			_candidate.memo.doubt = _verdict.remarks[-1]
+		return null
 	var adapter := SsValueAdapter.new()
 	adapter.names = names
 	adapter.type = type
@@ -130,10 +137,11 @@ func _for_method(value: Variant) -> SsPropertyAdapter:
 		return _wait("holds no method yet")
 	if not (_candidate.is_named_state and _is_changed(_candidate.is_named_current and _outline.source.text.is_empty())):
 		return _reject("holds a callback that is no state")
+	if not _candidate.memo.has("methods"):
+		var words := SsSource.captures("(\\w+)\\b(?! *\\()", "\n".join(_expressions([TYPE_CALLABLE])))
+		_candidate.memo.methods = PackedStringArray(Array(words).filter(func(word: String) -> bool: return word in _outline.methods))
 	var adapter := SsMethodAdapter.new()
-	for word: String in SsSource.captures("(\\w+)\\b(?! *\\()", "\n".join(_expressions([TYPE_CALLABLE]))):
-		if _outline.methods.has(word):
-			adapter.methods.append(word)
+	adapter.methods = _candidate.memo.methods
 	return adapter
 
 
@@ -158,8 +166,8 @@ func _steers_frames() -> bool:
 
 # Any two of these will do: its name, its methods, and the script's calling them.
 func _is_treated_as_state(state: Object) -> bool:
-	var signs := [_candidate.is_named_state, SsStateTable.looks_like_state(state), _is_run(state)]
-	return signs.count(true) >= 2 or _candidate.asks_for_transitions
+	var signs := int(_candidate.is_named_state) + int(SsStateTable.looks_like_state(state))
+	return _candidate.asks_for_transitions or signs == 2 or (signs == 1 and _is_run(state))
 
 
 func _is_run(state: Object) -> bool:

@@ -15,6 +15,8 @@ var signals := {}
 ## The constants that are integers or text, and the enums.
 var constants := {}
 var source: SsSource
+## Whether it reports its own changes of state.
+var tells_changes: bool
 ## Conclusions that hold for every instance, under any key.
 var memo := {}
 
@@ -80,6 +82,7 @@ static func lineage(script: Script) -> Array[Script]:
 
 func _init(script: Script) -> void:
 	source = SsSource.new(script)
+	tells_changes = "Statescope.changed(" in source.text
 	_has_file = script is GDScript and "::" not in script.resource_path
 	for variable: Dictionary in script.get_script_property_list():
 		if variable.usage & PROPERTY_USAGE_SCRIPT_VARIABLE:

@@ -25,9 +25,11 @@ const SET_UP := ["init", "initialize", "initialise", "initial", "setup", "start"
 const ENTER := ["enter", "entered", "activate", "entrar"]
 const EXIT := ["exit", "exited", "leave", "deactivate", "salir", "sair"]
 
+const _GENERIC := STATE + CURRENT + FORM + MACHINE + ["finite", "manager", "controller", "handler", "limbo", "my", "m"]
 const _CACHE_LIMIT := 4096
 
 static var _known := {}
+static var _generic := {}
 
 
 ## The caller must not change the result.
@@ -35,6 +37,7 @@ static func of(identifier: String) -> PackedStringArray:
 	if not _known.has(identifier):
 		if _known.size() >= _CACHE_LIMIT:
 			_known.clear()
+			_generic.clear()
 		_known[identifier] = identifier.to_snake_case().split("_", false)
 	return _known[identifier]
 
@@ -49,8 +52,7 @@ static func any(identifier: String, wanted: Array) -> bool:
 ## Whether the identifier is only such words as "state", "current" and "machine", and so tells one
 ## machine from no other.
 static func is_generic(identifier: String) -> bool:
-	for word: String in of(identifier):
-		if not (word in STATE or word in CURRENT or word in FORM or word in MACHINE):
-			if word not in ["finite", "manager", "controller", "handler", "limbo", "my", "m"]:
-				return false
-	return true
+	if not _generic.has(identifier):
+		var is_telling := Array(of(identifier)).any(func(word: String) -> bool: return word not in _GENERIC)
+		_generic[identifier] = not is_telling
+	return _generic[identifier]
