@@ -76,7 +76,9 @@ async function settled(link: { bytes: number }): Promise<number> {
   return link.bytes;
 }
 
-const median = (numbers: number[]) => numbers.toSorted((a, b) => a - b)[numbers.length >> 1] ?? Number.NaN;
+const quantile = (numbers: number[], share: number) =>
+  numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length * share)] ?? Number.NaN;
+const median = (numbers: number[]) => quantile(numbers, 0.5);
 
 const box = await Sandbox.start();
 try {
@@ -97,12 +99,16 @@ try {
   }
 
   const [unobserved = [], ...times] = runs.map((run) => run.times);
-  const added = times.map((each) => median(each.map((time, round) => time - (unobserved[round] ?? 0))));
+  const differences = times.map((each) => each.map((time, round) => time - (unobserved[round] ?? 0)));
+  const added = differences.map(median);
   console.log(`An unobserved transition takes ${median(unobserved).toFixed(1)} µs. Added to it:`);
   const rows = runs.slice(1).map((run, index) => [
     run.name,
     {
       µs: added[index]?.toFixed(2),
+      quartiles: [0.25, 0.75]
+        .map((share) => quantile(differences[index] ?? [], share).toFixed(1))
+        .join(" to "),
       "of its debugger's time": ((added[index] ?? 0) / (added[0] ?? 0)).toFixed(2),
       bytes: bytes[index]?.toFixed(1),
       "of its bytes": ((bytes[index] ?? 0) / (bytes[0] ?? 0)).toFixed(3),

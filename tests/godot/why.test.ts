@@ -121,20 +121,39 @@ test("a wrong call of watch() is a warning that names the cause", async ({ box }
   expect(await box.json("history", "Clock")).toMatchObject([{ kind: "began" }]);
 });
 
-test.for([true, false])(
-  "a flat statechart has the same history with values and lines %s",
-  async (on, { box }) => {
+test.for([
+  [true, true],
+  [true, false],
+  [false, true],
+  [false, false],
+] as const)(
+  "a statechart has the same history with values and lines %s, and a guard %s",
+  async ([on, guarded], { box }) => {
     const settings = { "statescope/record/values": on, "statescope/record/source_lines": on };
-    const game = await Lab.attach(box, runScene(box, "res://games/flat_chart.gd", { settings }), 1);
+    const args = guarded ? ["--", "--guarded"] : [];
+    const game = await Lab.attach(box, runScene(box, "res://games/gate.gd", { settings, args }), 1);
     await game.order("rounds 2");
+    await game.order("key 0");
+    await game.order("take");
+    await game.order("rounds 1");
     await game.quit();
-    const history = await box.json("history", "Turnstile", "--kind", "transition", "--kind", "refusal");
-    const round = ["next S0>S1", "next S1>S2", "next no transition", "reset S2>S0"];
+    const history = await box.json("history", "Gate", "--kind", "transition", "--kind", "refusal");
+    const opened = "open Shut>Open/Ajar";
+    const middle = ["push Open/Ajar>Open/Wide", "push no transition", "close Open/Wide>Shut"];
+    const round = [opened, ...middle, opened, "slam Open/Ajar>Shut"];
     expect(history.map((row) => `${row.event} ${row.reason || `${row.from}>${row.to}`}`)).toEqual([
       ...round,
       ...round,
+      ...[opened, "open no transition", ...middle],
+      ...(guarded ? ["open guards refused", "slam Shut>Shut"] : round.slice(-2)),
     ]);
-    expect(history.at(-1).file).toBe(on ? "res://games/flat_chart.gd" : undefined);
+    const lines = new Set(history.map((row) => row.line));
+    expect(lines).toEqual(
+      new Set(on ? [lineOf("gate.gd", '"send_event"'), lineOf("gate.gd", '"take"')] : [undefined]),
+    );
+    const [gate] = await box.json("machines", "Gate", "--values");
+    expect(gate.values?.key).toBe(on ? 0 : undefined);
+    expect(game.process.stderr).toBe("");
   },
 );
 

@@ -105,7 +105,7 @@ func express_event(handler: Callable) -> Callable:
 
 ## While set, those two always call their handlers.
 func bar_express(is_barred: bool) -> void:
-	_trace.express.barred[slot] = int(is_barred)
+	_trace.express.bar(slot, is_barred)
 
 
 ## A stand-in for a handler that gets each event's name, and is spared the keys of [param expected].

@@ -6,17 +6,15 @@ const SsCallSite := preload("call_site.gd")
 const SsCatalog := preload("catalog.gd")
 
 const _HASH_BITS := 32
+# Like any answer, it is more than any room, so that one comparison checks all three.
+const _BAR := 1 << 30
 const _MAX_CELLS := 1 << 22
 
 ## The active leaf, and the time of its entry. Slot 0 stays empty.
 var leaves := PackedInt32Array([0])
 var entered := PackedInt64Array([0])
-## Not 0 while a machine's own handlers must see everything.
-var barred := PackedByteArray([0])
 ## How long the handlers may make the open batch. 0 while a command or a breakpoint has an interest.
 var room := 0
-var with_values := false
-var with_lines := false
 
 var _catalog: SsCatalog
 var _slots: PackedInt32Array
@@ -25,6 +23,11 @@ var _steps: PackedInt32Array
 var _table := PackedInt32Array([0])
 var _rows := {}
 var _now := 0
+var _with_values := false
+var _with_lines := false
+var _with_either := false
+# _BAR while a machine's own handlers must see everything.
+var _bars := PackedInt32Array([0])
 var _main_thread := OS.get_main_thread_id()
 # The machine and event that a transition has just answered, as its slot and the hash of the name.
 var _answered := 0
@@ -48,6 +51,16 @@ func _init(catalog: SsCatalog, slots: PackedInt32Array, steps: PackedInt32Array)
 	_steps = steps
 
 
+func set_detail(with_values: bool, with_lines: bool) -> void:
+	_with_values = with_values
+	_with_lines = with_lines
+	_with_either = with_values or with_lines
+
+
+func bar(slot: int, is_barred: bool) -> void:
+	_bars[slot] = _BAR if is_barred else 0
+
+
 func advance(now: int) -> void:
 	_now = now
 	# The game may have taken a transition with no event.
@@ -59,12 +72,12 @@ func clear(slot: int, call_site: SsCallSite, record_values: Callable) -> void:
 	if slot >= leaves.size():
 		leaves.resize(2 * slot)
 		entered.resize(2 * slot)
-		barred.resize(2 * slot)
+		_bars.resize(2 * slot)
 		_handlers.resize(2 * slot)
 		_call_sites.resize(2 * slot)
 		_recorders.resize(2 * slot)
 	leaves[slot] = 0
-	barred[slot] = 0
+	_bars[slot] = 0
 	_handlers[slot] = {}
 	_call_sites[slot] = call_site
 	_recorders[slot] = record_values
@@ -119,8 +132,8 @@ func _make_handlers() -> void:
 	_on_taken = func(slot: int, row: int, to: int, answer: int) -> void:
 		if OS.get_thread_caller_id() == _main_thread:
 			var step := _table[row + leaves[slot]]
-			if step and _steps.size() < room and _answered + barred[slot] == 0:
-				if with_values or with_lines:
+			if step and _steps.size() + _answered + _bars[slot] < room:
+				if _with_either:
 					step = _add_why(slot, step, to)
 				leaves[slot] = to
 				entered[slot] = _now
@@ -143,9 +156,9 @@ func _make_handlers() -> void:
 
 # Records the values that precede a transition, and gives its step with the file and line.
 func _add_why(slot: int, step: int, to: int) -> int:
-	if with_values:
+	if _with_values:
 		_recorders[slot].call(leaves[slot], to)
-	if not with_lines:
+	if not _with_lines:
 		return step
 	var site := _call_sites[slot].find()
 	site.append(step)

@@ -55,8 +55,7 @@ var _detail_length := 0
 func reconsider() -> void:
 	careful = not by.is_empty() or awaited or check.is_valid()
 	express.room = 0 if careful else BATCH_RECORDS
-	express.with_values = with_values
-	express.with_lines = with_lines
+	express.set_detail(with_values, with_lines)
 
 
 func time() -> int:

@@ -12,7 +12,6 @@ const _MAX_EXTRA_FIELDS := 256
 const _BITS := 32
 # No reading is the same as this.
 const _UNREAD := [0]
-const _NO_MEMBERS := {}
 
 ## What was last recorded, by field. It holds no object, array or dictionary of the game's.
 var last := {}
@@ -26,6 +25,8 @@ var _is_lasting: bool
 # variables held when it was last read, then its layout or null, and its id. It is empty for no object.
 var _own: Array[Array] = []
 var _states: Array[Array] = []
+# The same as _own, while the adapter need not be asked for them.
+var _lasting: Array[Array] = []
 # A bit for each of the first states that has no values, nor any state above it.
 var _bare := 1
 var _extras := {}
@@ -45,14 +46,25 @@ func _init(adapter: SsAdapter, trace: SsTrace, shared: Dictionary) -> void:
 
 ## Records what has changed in the owner, in two states and in those above them.
 func record_around(from: int, to: int) -> void:
-	if _record_own() and not (from | to < _BITS and _bare >> from & _bare >> to & 1):
+	for source: Array in _lasting:
+		if not _record_source(source):
+			_lasting = []
+	if _lasting.is_empty():
+		if not is_instance_valid(_adapter.subject()):
+			return
+		_record_own()
+	var extras := _adapter.extra_values()
+	if extras:
+		_record_extras(extras)
+	if from | to >= _BITS or _bare >> from & _bare >> to & 1 == 0:
 		_record_states(from, to)
 
 
 ## Records what has changed anywhere.
 func record_all() -> void:
-	if not (_machine.slot and is_instance_valid(_adapter.subject()) and _record_own()):
+	if _machine.slot == 0 or not is_instance_valid(_adapter.subject()):
 		return
+	record_around(0, 0)
 	for state: int in range(1, _parents.size()):
 		_record_state(state)
 		_record_timers(state, _adapter.state_object(state))
@@ -62,6 +74,7 @@ func record_all() -> void:
 func forget(field: SsField) -> void:
 	last.erase(field)
 	_own.clear()
+	_lasting = []
 	_states.clear()
 	_extras.clear()
 	_forget_bare()
@@ -147,27 +160,21 @@ func _own_field(name: String, key: StringName) -> SsField:
 	return fields.get(name)
 
 
-# The values that belong to no state. False if the machine is gone.
-func _record_own() -> bool:
-	var is_known := false
-	for source: Array in _own:
-		is_known = _is_lasting and source and _record_source(source)
-		if not is_known:
-			break
-	if not is_known:
-		if not is_instance_valid(_adapter.subject()):
-			return false
-		var objects := _adapter.value_objects()
-		_own.resize(objects.size())
-		for index: int in objects.size():
-			_own[index] = _record_object(-1 - index, objects[index], _own[index])
-	var extras := _adapter.extra_values()
+func _record_own() -> void:
+	var objects := _adapter.value_objects()
+	_own.resize(objects.size())
+	for index: int in objects.size():
+		_own[index] = _record_object(-1 - index, objects[index], _own[index])
+	if _is_lasting and [] not in _own:
+		_lasting = _own
+
+
+func _record_extras(extras: Dictionary) -> void:
 	for key: Variant in extras:
 		if not is_same(extras[key], _extras.get(key, _UNREAD)):
 			var field := _own_field(str(key), str(key))
 			if field:
 				_extras[key] = _record(field, extras[key])
-	return true
 
 
 func _record_states(from: int, to: int) -> void:
@@ -215,14 +222,19 @@ func _record_source(source: Array) -> bool:
 	var id: int = source[-1]
 	var object := instance_from_id(id)
 	var layout: SsLayout = source[-2]
-	if object and layout:
-		var keys := layout.keys
-		var members := layout.read(object) if layout.has_getters else _NO_MEMBERS
+	if object == null or layout == null:
+		return object != null
+	var keys := layout.keys
+	if layout.has_getters:
+		var members := layout.read(object)
 		for index: int in keys.size():
-			var value: Variant = members.get(keys[index]) if members else object.get(keys[index])
-			if not is_same(value, source[index]):
-				source[index] = _record(layout.fields[index], value)
-	return object != null
+			if not is_same(members.get(keys[index]), source[index]):
+				source[index] = _record(layout.fields[index], members.get(keys[index]))
+		return true
+	for index: int in keys.size():
+		if not is_same(object.get(keys[index]), source[index]):
+			source[index] = _record(layout.fields[index], object.get(keys[index]))
+	return true
 
 
 func _record_timers(state: int, object: Object) -> void:
