@@ -73,7 +73,7 @@ func go(to: int, event := 0, edge := 0) -> void:
 	var step := 0
 	if slot and not _trace.careful and OS.get_thread_caller_id() == _main_thread:
 		var key := _leaves[slot] | to << 14 | event << 28 | edge << 42
-		var place := site()
+		var place := site() if _trace.with_lines else given_site
 		step = _step_ids.get([key, place], 0) if place else _step_ids.get(key, 0)
 	if step == 0:
 		move(leaf, to, event, edge)

@@ -55,7 +55,7 @@ func describe() -> void:
 
 func start() -> void:
 	# Where every transition is sure of its leaf, one signal says all, which is much of the cost saved.
-	var is_direct := not _graph.has_regions and _graph.transitions.all(_leads_to_leaf)
+	var is_direct := not _graph.has_regions and _graph.transitions.all(func(each: Dictionary) -> bool: return each.leaf != 0)
 	_listen_to_chart(is_direct, is_direct and machine.slot != 0)
 	if is_direct and machine.slot == 0:
 		_listen(machine, &"beginning", _listen_to_chart.bind(true, true))
@@ -159,12 +159,8 @@ func _listen_to_chart(is_direct: bool, is_express: bool) -> void:
 
 # With a delay, and with the root's own transitions, the root's signal does not follow `taken`.
 func _is_plain(transition: Dictionary) -> bool:
-	var is_apart: bool = transition.event and _hears_all and (transition.is_delayed or transition.from == _top())
+	var is_apart: bool = transition.event and _hears_all and (transition.is_delayed or transition.from == _graph.top)
 	return transition.edge and not is_apart and _graph.children.has(transition.from)
-
-
-func _top() -> int:
-	return 0 if _graph.nodes.has(0) else 1
 
 
 func _on_taken(event: int, edge: int, name: StringName, source: int) -> void:
@@ -192,10 +188,6 @@ func _on_leaf_taken(event: int, edge: int, name: StringName, source: int, to: in
 	elif _hears_all and event and _node.get(&"_locked_down"):
 		_answered = name
 	machine.go(to, event, edge)
-
-
-func _leads_to_leaf(transition: Dictionary) -> bool:
-	return transition.leaf != 0
 
 
 func _on_entered(state: int) -> void:
@@ -226,7 +218,7 @@ func _on_event(name: StringName) -> void:
 	if machine.is_off_thread():
 		return
 	for transition: Dictionary in _graph.by_name.get(name, []):
-		if transition.from == _top():
+		if transition.from == _graph.top:
 			_open = name
 			_open_site = machine.site()
 			machine.poll_soon()

@@ -15,6 +15,8 @@ var transitions: Array[Dictionary] = []
 ## The same, listed by their event's name.
 var by_name := {}
 var has_regions := false
+## The root's state, which is 0 unless the root is part of every path.
+var top := 0
 
 var _chart: SsChart
 var _states := {}
@@ -33,6 +35,7 @@ func _init(chart: SsChart, root: Node) -> void:
 		_add_children(root, 0)
 	else:
 		_add_state(root, 0, true)
+		top = _states[root]
 	for node: Node in _states:
 		for child: Node in node.get_children():
 			if child.has_signal("taken"):

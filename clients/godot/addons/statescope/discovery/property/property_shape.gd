@@ -139,7 +139,8 @@ func _for_method(value: Variant) -> SsPropertyAdapter:
 		return _reject("holds a callback that is no state")
 	if not _candidate.memo.has("methods"):
 		var words := SsSource.captures("(\\w+)\\b(?! *\\()", "\n".join(_expressions([TYPE_CALLABLE])))
-		_candidate.memo.methods = PackedStringArray(Array(words).filter(func(word: String) -> bool: return word in _outline.methods))
+		var known := Array(words).filter(func(word: String) -> bool: return word in _outline.methods)
+		_candidate.memo.methods = PackedStringArray(known)
 	var adapter := SsMethodAdapter.new()
 	adapter.methods = _candidate.memo.methods
 	return adapter
