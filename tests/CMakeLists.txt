@@ -5,7 +5,8 @@ include(GoogleTest)
 add_custom_target(cpp_tests)
 add_custom_target(threaded_tests)
 
-statescope_add_parts(support model platform trace report c link fsm store ingest query analysis export control api cli)
+statescope_add_parts(support platform trace c link store ingest api)
+# For Windows, only those above: they use threads, files and sockets.
 if(NOT WIN32)
-  statescope_add_parts(conformance e2e/games packages bench fuzz)
+  statescope_add_parts(model report fsm conformance query analysis export control cli e2e/games packages bench fuzz)
 endif()

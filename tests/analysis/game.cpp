@@ -2,12 +2,11 @@
 
 #include <google/protobuf/text_format.h>
 
+#include <cstdlib>
 #include <utility>
 
 #include "model/catalog_wire.hpp"
-#include "model/stream.hpp"
 #include "server/analysis/answer.hpp"
-#include "server/query/cache.hpp"
 
 namespace statescope::test {
 namespace {
@@ -30,9 +29,10 @@ pb::Reply answer(const std::vector<store::View>& views, const pb::Request& reque
 }  // namespace
 
 Game::Game(const std::string& build) : definitions_(model::encode_chart(catalog_, chart_)) {
-  folder_ = fs::temp_directory_path() / ("statescope-analysis-" + model::random_hex(12));
-  fs::create_directory(folder_);
-  query::set_cache({.folder = folder_ / "cache"});
+  std::string folder = (fs::temp_directory_path() / "statescope-analysis-XXXXXX").string();
+  if (mkdtemp(folder.data()) == nullptr) throw std::runtime_error("cannot make " + folder);
+  folder_ = folder;
+  setenv("XDG_CACHE_HOME", folder.c_str(), 1);
   pb::Hello hello;
   hello.set_protocol(1);
   hello.set_recording("analysis-game");

@@ -4,7 +4,7 @@
 #include <gtest/gtest.h>
 
 #include <fstream>
-#include <latch>
+#include <future>
 #include <optional>
 #include <sstream>
 #include <thread>
@@ -109,16 +109,18 @@ TEST(ThreadExit, TheHookRunsOnAWatchedThread) {
 TEST(ThreadExit, ADestroyedHookNeverRuns) {
   exited_thread = 0;
   std::optional<ThreadExitHook> hook(note_exit);
-  std::latch watched(1);
-  std::latch destroyed(1);
+  std::promise<void> watched;
+  std::promise<void> destroyed;
+  const std::future<void> is_watched = watched.get_future();
+  const std::future<void> is_destroyed = destroyed.get_future();
   std::thread thread([&] {
     hook->watch_this_thread();
-    watched.count_down();
-    destroyed.wait();
+    watched.set_value();
+    is_destroyed.wait();
   });
-  watched.wait();
+  is_watched.wait();
   hook.reset();
-  destroyed.count_down();
+  destroyed.set_value();
   thread.join();
   EXPECT_EQ(exited_thread, 0);
 }

@@ -2,10 +2,8 @@
 #include "server/query/cache.hpp"
 
 #include <gtest/gtest.h>
-#ifndef _WIN32
 #include <sys/wait.h>
 #include <unistd.h>
-#endif
 
 #include <fstream>
 
@@ -91,7 +89,6 @@ TEST_F(Cache, AFolderThatCannotBeMadeIsDoneWithout) {
   EXPECT_EQ(answers(), expected);
 }
 
-#ifndef _WIN32
 TEST_F(Cache, TwoProcessesShareItWhileEachEvictsTheOthersFiles) {
   query::set_cache({.folder = world.cache(), .max_bytes = 32 * 4'096});
   const auto always_right = [&] {
@@ -107,7 +104,6 @@ TEST_F(Cache, TwoProcessesShareItWhileEachEvictsTheOthersFiles) {
   waitpid(child, &status, 0);
   EXPECT_EQ(status, 0);
 }
-#endif
 
 }  // namespace
 }  // namespace statescope::test

@@ -135,7 +135,11 @@ class ViewTest : public testing::Test {
   }
 
   TempFolder folder;
+#ifdef _WIN32
+  std::filesystem::path path = folder / "100% a#.statescope";
+#else
   std::filesystem::path path = folder / "100% a?b#.statescope";
+#endif
   std::optional<Builder> builder{std::in_place, path, hello().hello(), tiny};
 };
 
