@@ -9,6 +9,7 @@ if(STATESCOPE_PORTABLE)
   add_library(tomlplusplus::tomlplusplus INTERFACE IMPORTED)
 else()
   find_package(spdlog REQUIRED)
+  find_package(tomlplusplus REQUIRED)
 endif()
 
 # Newer protobufs come with a config file that also brings Abseil; Debian's has none.

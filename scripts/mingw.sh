@@ -5,15 +5,34 @@ prefix=$PWD/build/mingw-prefix
 sources=$PWD/build/mingw-sources
 toolchain=$PWD/cmake/mingw/toolchain.cmake
 cross=x86_64-w64-mingw32
+# shellcheck disable=SC2034
+server_libraries=(boost_url libzstd openssl protobuf sqlite3)
 
-# The libraries that are only headers. /usr/include as a whole would hide MinGW's own.
-link_headers() {
+# install_mingw [PACKAGE...], and the libraries that are only headers.
+# shellcheck disable=SC2120
+install_mingw() {
   local folder
+  install_build_tools g++-mingw-w64-x86-64-posix lld-19 llvm-19 dpkg-dev make perl tcl "$@"
   mkdir -p "$prefix/include" "$prefix/lib" "$sources"
+  # /usr/include as a whole would hide MinGW's own headers.
   for folder in boost CLI fmt protozero spdlog toml++; do ln -sfn "/usr/include/$folder" "$prefix/include/$folder"; done
   mkdir -p "$prefix/share/cmake/Boost"
-  cp -r /usr/share/cmake/CLI11 "$prefix/share/cmake"
-  cp cmake/mingw/BoostConfig.cmake /usr/lib/*/cmake/Boost-*/BoostConfigVersion.cmake "$prefix/share/cmake/Boost"
+  cp -pr /usr/share/cmake/CLI11 "$prefix/share/cmake"
+  cp -p cmake/mingw/BoostConfig.cmake /usr/lib/*/cmake/Boost-*/BoostConfigVersion.cmake "$prefix/share/cmake/Boost"
+  # g++ 12.2 gives a path's text as UTF-8, but takes it as Latin-1.
+  mend_header fs_path.h 's/\(struct _UCvt : std::codecvt\)<wchar_t, char, std::mbstate_t>/\1_utf8_utf16<wchar_t>/'
+  # With no futex it looks and notifies outside the lock, so a barrier or a stop_callback can wait for ever.
+  mend_header atomic_wait.h 's/_M_cv.wait(_M_mtx);/if (__atomic_load_n(__addr, __ATOMIC_SEQ_CST) == __old) &/
+    s/_M_cv.notify_\(all\|one\)();/{ lock_guard<mutex> __l(_M_mtx); _M_cv.notify_all(); }/'
+}
+
+# mend_header NAME SED_SCRIPT: a copy of one of the standard library's headers, which the toolchain file puts first.
+mend_header() {
+  local header copy=$prefix/mended/bits/$1
+  header=$(dirname "$("$cross-g++-posix" -print-libgcc-file-name)")/include/c++/bits/$1
+  mkdir -p "${copy%/*}"
+  sed "$2" "$header" >"$copy.new"
+  if cmp --silent "$copy.new" "$copy"; then rm "$copy.new"; else mv "$copy.new" "$copy"; fi
 }
 
 # apt for the source packages on this system's own Debian mirrors. It leaves the system's lists alone.
@@ -90,7 +109,7 @@ cross_build() {
     work=$sources/$name
     rm -rf "$work"
     mkdir "$work"
-    ("cross_$name") >"$work.log" 2>&1
+    ("cross_$name") &>"$work.log"
     rm -rf "$work"
     touch "$prefix/$name.done"
   done

@@ -1,5 +1,3 @@
-find_package(tomlplusplus REQUIRED)
-
 statescope_library(statescope_analysis
   SOURCES answer.cpp check.cpp coverage.cpp diff.cpp findings.cpp judges.cpp limits.cpp partings.cpp pileup.cpp
           refusals.cpp restless.cpp rules.cpp stuck.cpp totals.cpp
