@@ -23,6 +23,7 @@ set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME server)
 install(TARGETS statescope)
 install(FILES README.md CHANGELOG.md CONTRIBUTING.md DESTINATION ${doc_folder})
 install(DIRECTORY docs DESTINATION ${doc_folder})
+install(DIRECTORY clients/godot/addons DESTINATION ${CMAKE_INSTALL_DATADIR}/statescope/godot)
 # A first game to look at. Built on the shared library, it would not find that once installed.
 if(STATESCOPE_EXAMPLES AND NOT STATESCOPE_SHARED)
   install(PROGRAMS $<TARGET_FILE:traffic_light> TYPE BIN RENAME statescope-traffic-light${CMAKE_EXECUTABLE_SUFFIX})

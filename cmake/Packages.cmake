@@ -12,6 +12,12 @@ set(CPACK_VERBATIM_VARIABLES ON)
 
 if(WIN32)
   set(CPACK_GENERATOR ZIP)
+  # Their static libraries do not mix.
+  if(MSVC)
+    string(APPEND CPACK_PACKAGE_FILE_NAME -msvc)
+  else()
+    string(APPEND CPACK_PACKAGE_FILE_NAME -mingw)
+  endif()
 elseif(APPLE)
   set(CPACK_GENERATOR TGZ)
 else()

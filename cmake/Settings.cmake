@@ -28,6 +28,8 @@ set(statescope_unoptimised -O0)
 if(MSVC)
   set(statescope_unoptimised /Od)
   add_compile_options(/bigobj /utf-8 /Zc:__cplusplus)
+  # It does not know [[gnu::always_inline]], which is only for speed.
+  add_compile_options(/wd5030)
   add_compile_definitions(_CRT_SECURE_NO_WARNINGS)
 elseif(MINGW)
   add_compile_options($<$<COMPILE_LANGUAGE:CXX>:-Wa,-mbig-obj>)
