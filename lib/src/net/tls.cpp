@@ -57,9 +57,11 @@ class OpenSslCipher : public Cipher {
  private:
   bool expect_host() {
     SSL* const session = stream_.native_handle();
-    if (X509_VERIFY_PARAM_set1_ip_asc(SSL_get0_param(session), host_.c_str()) == 1) return true;
-    SSL_set_hostflags(session, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
-    return SSL_set1_host(session, host_.c_str()) == 1 && SSL_set_tlsext_host_name(session, host_.data()) == 1;
+    X509_VERIFY_PARAM* const expected = SSL_get0_param(session);
+    if (X509_VERIFY_PARAM_set1_ip_asc(expected, host_.c_str()) == 1) return true;
+    X509_VERIFY_PARAM_set_hostflags(expected, X509_CHECK_FLAG_NO_PARTIAL_WILDCARDS);
+    return X509_VERIFY_PARAM_set1_host(expected, host_.data(), host_.size()) == 1 &&
+           SSL_set_tlsext_host_name(session, host_.data()) == 1;
   }
 
   ssl::stream<Tcp&> stream_;
