@@ -35,6 +35,12 @@ std::string footer(const Command& command) {
   return text;
 }
 
+// Newer versions of CLI11 would fill the examples as one paragraph.
+void keep_footer_as_it_is(auto& formatter) {
+  if constexpr (requires { formatter.enable_footer_formatting(false); })
+    formatter.enable_footer_formatting(false);
+}
+
 void declare(CLI::App& app, const Command& command, Options& options) {
   app.footer(footer(command));
   app.allow_extras();
@@ -106,6 +112,7 @@ const Command* read_arguments(const Command& top, int argc, const char* const* a
   CLI::App root(top.help, top.name);
   root.get_formatter()->column_width(28);
   root.get_formatter()->label("SUBCOMMAND", "COMMAND");
+  keep_footer_as_it_is(*root.get_formatter());
   declare(root, top, options);
   root.set_version_flag("--version", "statescope " STATESCOPE_VERSION);
   if (argc > 1 && std::string_view(argv[1]) == "record") {

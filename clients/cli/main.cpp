@@ -9,13 +9,19 @@
 #include "clients/cli/terminal.hpp"
 #include "server/platform/desktop.hpp"
 
+#if GOOGLE_PROTOBUF_VERSION >= 4022000
+#include <absl/log/globals.h>
+#endif
+
 int main(int argc, char** argv) {
   using namespace statescope::cli;
   statescope::platform::prepare_streams();
   const bool double_clicked = argc == 1 && statescope::platform::take_own_console();
+  // protobuf would print a line of its own for each wrong message, which we report anyway.
 #if GOOGLE_PROTOBUF_VERSION < 4022000
-  // It would print a line of its own for each wrong message, which we report anyway.
   google::protobuf::SetLogHandler(nullptr);
+#else
+  absl::SetMinLogLevel(absl::LogSeverityAtLeast::kFatal);
 #endif
   try {
     if (double_clicked) return static_cast<int>(show_dashboard());
