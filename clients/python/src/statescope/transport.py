@@ -50,6 +50,9 @@ class Transport:
                 self._tls = ssl.create_default_context(cafile=ca_file)
             except OSError as error:
                 raise StatescopeError(f'cannot read PEM certificates from "{ca_file}": {error}') from error
+            if ca_file:
+                # Python 3.13 would refuse an authority with no key usage, which games and the CLI take.
+                self._tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
 
     def call(self, method: str, request: Json) -> Json:
         timeout = PATIENCE + max(request.get("timeout", 0), 0)
