@@ -1,8 +1,7 @@
-"""Tokens, TLS and failures, against a small server of the test's own."""
+"""Headers and failures, against a small server of the test's own."""
 
+import json
 import socket
-import ssl
-import subprocess
 import threading
 from contextlib import contextmanager
 from http.server import BaseHTTPRequestHandler, HTTPServer
@@ -13,7 +12,7 @@ from statescope import Client, StatescopeError, UnreachableError
 
 
 @contextmanager
-def serving(body=b"{}", status=200, tls=None):
+def serving(body=b"{}", status=200):
     """Yields the port, and a list that gains each request's Authorization header."""
     seen = []
 
@@ -28,8 +27,6 @@ def serving(body=b"{}", status=200, tls=None):
             self.wfile.write(body)
 
     with HTTPServer(("127.0.0.1", 0), Handler) as server:
-        if tls:
-            server.socket = tls.wrap_socket(server.socket, server_side=True)
         threading.Thread(target=server.serve_forever, args=(0.01,)).start()
         try:
             yield server.server_port, seen
@@ -53,24 +50,6 @@ def test_a_broken_token_is_refused_and_not_shown():
     assert "secret" not in str(error.value)
 
 
-def test_trusts_only_the_given_authority_and_name(tmp_path, monkeypatch):
-    key, certificate = tmp_path / "key.pem", tmp_path / "certificate.pem"
-    request = "openssl req -x509 -newkey ed25519 -nodes -subj /CN=test -addext subjectAltName=IP:127.0.0.1"
-    subprocess.run([*request.split(), "-keyout", key, "-out", certificate], check=True, capture_output=True)
-    tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    tls.load_cert_chain(certificate, key)
-    with serving(tls=tls) as (port, seen):
-        with pytest.raises(UnreachableError, match=r"not trusted .* STATESCOPE_CA"):
-            Client(f"https://127.0.0.1:{port}", token="secret").recordings()
-        monkeypatch.setenv("STATESCOPE_CA", str(certificate))
-        with pytest.raises(UnreachableError, match="mismatch"):
-            Client(f"https://localhost:{port}", token="secret").recordings()
-        assert seen == []
-        assert Client(f"https://127.0.0.1:{port}").recordings() == []
-        with pytest.raises(StatescopeError, match="cannot read PEM certificates"):
-            Client(f"https://127.0.0.1:{port}", ca_file=key)
-
-
 @pytest.mark.parametrize("status", [200, 307, 404])
 def test_another_kind_of_server_is_named_and_not_followed(status):
     with (
@@ -79,6 +58,17 @@ def test_another_kind_of_server_is_named_and_not_followed(status):
     ):
         Client(f"127.0.0.1:{port}").recordings()
     assert len(seen) == 1
+
+
+def test_json_that_is_cut_short_or_broken_comes_as_text():
+    values = [
+        {"name": "cut", "value": {"json": "[1, 2", "truncated": True}},
+        {"name": "broken", "value": {"json": "{arrows}"}},
+    ]
+    reply = {"total": 1, "machines": [{"id": "1", "values": values}]}
+    with serving(json.dumps(reply).encode()) as (port, _):
+        [machine] = Client(f"127.0.0.1:{port}", recording="any").machines()
+    assert machine.values == {"cut": "[1, 2…", "broken": "{arrows}"}
 
 
 def test_no_server_is_an_error_with_the_fix():

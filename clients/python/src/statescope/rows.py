@@ -1,6 +1,7 @@
 """The server's answers, in Python's own types. Times are game time in seconds."""
 
 import json
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -27,7 +28,13 @@ def _value(given: Json) -> Value:
         return int(given["integer"])
     if "vector" in given:
         return tuple(float(part) for part in given["vector"].get("parts", ()))
-    value: Value = json.loads(given["json"]) if "json" in given else given.get("text", given.get("boolean"))
+    value: Value = given.get("json", given.get("text", given.get("boolean")))
+    if given.get("truncated"):
+        return f"{value}…"
+    if "json" in given:
+        # Nothing checks what a game calls JSON.
+        with suppress(ValueError):
+            value = json.loads(given["json"])
     return value
 
 
