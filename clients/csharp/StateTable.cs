@@ -1,4 +1,5 @@
 using System;
+using System.Collections.Concurrent;
 using System.Collections.Generic;
 using System.Linq;
 
@@ -8,10 +9,14 @@ namespace Statescope
     internal sealed class StateTable<TState>
         where TState : notnull
     {
+        private const int MaxUnlistedNames = 1024;
+
         private static readonly bool IsEnum = typeof(TState).IsEnum;
 
         private readonly TState[] values = Array.Empty<TState>();
         private readonly Dictionary<TState, int> valueIndices = new();
+        // Of an enum's other values, such as combined flags.
+        private readonly ConcurrentDictionary<TState, string> unlistedNames = new();
         private readonly Type[] classes = Array.Empty<Type>();
         private readonly Dictionary<Type, int> classIndices = new();
 
@@ -30,7 +35,11 @@ namespace Statescope
                 throw new ArgumentException($"{foreign.Name} is not a {typeof(TState).Name}");
             }
             for (int i = 0; i < classes.Length; ++i) classIndices[classes[i]] = i;
-            Names = classes.Select(type => type.Name).ToArray();
+            // Classes of one name would be one state, so those take their outer class or namespace too.
+            ILookup<string, Type> namesakes = classIndices.Keys.ToLookup(type => type.Name, StringComparer.OrdinalIgnoreCase);
+            Names = classes
+                .Select(type => namesakes[type.Name].Count() == 1 ? type.Name : type.ToString().Replace('+', '.'))
+                .ToArray();
         }
 
         public string[] Names { get; }
@@ -38,7 +47,12 @@ namespace Statescope
         public string NameOf(TState state)
         {
             int index = IndexOf(state);
-            return index >= 0 ? Names[index] : IsEnum ? state.ToString() : state.GetType().Name;
+            if (index >= 0) return Names[index];
+            if (!IsEnum) return state.GetType().Name;
+            if (unlistedNames.TryGetValue(state, out string? name)) return name;
+            name = state.ToString();
+            if (unlistedNames.Count < MaxUnlistedNames) unlistedNames[state] = name;
+            return name;
         }
 
         /// <summary>-1 for one that is not listed.</summary>

@@ -15,6 +15,7 @@ static class Allocations
         rich.Expose("title", () => "Sir");
         rich.Expose("mode", () => Mode.Dead);
         rich.Expose("place", () => (health, 2f));
+        rich.Expose("gear", () => Gear.Sword | Gear.Shield);
         Pose[] poses = [new Bow(), new Spin()];
 
         Measure("enum", i => hero.Report(i % 2 == 0 ? Mode.Run : Mode.Dead));
@@ -22,7 +23,7 @@ static class Allocations
         Measure("index", i => plain.Report(i % 2));
         Measure("event", i => plain.Report(i % 2, "Push"));
         Measure("path", i => plain.Report(i % 2 == 0 ? "Move/Walk" : "Move/Run"));
-        Measure("values", i => rich.Report((Gear)((health = i) % 2)));
+        Measure("values", i => rich.Report((Gear)((health = i) % 4)));
         Measure("frame", _ => scope.Frame(0.016));
         Measure("control", i => GC.KeepAlive(i.ToString("D4")));
     }

@@ -12,6 +12,16 @@ sealed class Bow : Pose;
 
 sealed class Spin : Pose;
 
+static class Ground
+{
+    public sealed class Rest : Pose;
+}
+
+static class Air
+{
+    public sealed class Rest : Pose;
+}
+
 sealed class Hero
 {
     readonly Probe<Mode> probe;

@@ -89,6 +89,9 @@ describe.skipIf(!hasSdk)("C#, which needs the .NET 8 SDK", () => {
     expect(await answer(box, "force", "robot 🎮", "off")).toMatchObject({ taken: true, states: ["Off"] });
     expect(await answer(box, "force", "hero", "Dead")).toMatchObject({ taken: true, states: ["Dead"] });
     expect(await answer(box, "force", "dancer", "Spin")).toMatchObject({ taken: true, states: ["Spin"] });
+    for (const state of ["Ground.Rest", "Air.Rest"]) {
+      expect(await answer(box, "force", "dancer", state)).toMatchObject({ taken: true, states: [state] });
+    }
   });
 
   test("events bring their payloads, and values go both ways", async ({ box }) => {
