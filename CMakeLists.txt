@@ -25,7 +25,7 @@ if(STATESCOPE_TOOLS)
   include(cmake/Dashboard.cmake)
   add_subdirectory(proto)
   statescope_add_parts(server/platform server/store server/ingest server/query server/analysis server/export server/control)
-  statescope_add_parts(server/access server/api clients/cli)
+  statescope_add_parts(server/access server/cluster server/api clients/cli)
 endif()
 
 if(STATESCOPE_EXAMPLES)

@@ -9,7 +9,7 @@ add_executable(statescope completion.cpp
   analysing.cpp checking.cpp findings.cpp live_game.cpp record.cpp shelf.cpp)
 target_link_libraries(statescope PRIVATE
   statescope_cli_text statescope_analysis statescope_api statescope_methods statescope_query statescope_store statescope_assets
-  statescope_ingest statescope_link statescope_asio statescope_access statescope_net CLI11::CLI11
+  statescope_ingest statescope_link statescope_asio statescope_access statescope_cluster statescope_net CLI11::CLI11
   $<TARGET_NAME_IF_EXISTS:absl::log_globals>)
 statescope_utf8_program(statescope)
 target_compile_definitions(statescope PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")

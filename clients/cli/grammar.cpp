@@ -124,13 +124,28 @@ Parameters control(const Parameters& own) {
   return Parameters{any_machine} + own + Parameters{chart, timeout, by} + common();
 }
 
+Parameters nats(const char* purpose) {
+  return {
+      {"--nats", "URLS", purpose, [](Options& o, Text t) { o.fleet.urls = t; }},
+      {"--nats-creds", "FILE",
+       "A NATS user's .creds file; or set STATESCOPE_NATS_AUTH to USER:PASSWORD or a token",
+       [](Options& o, Text t) { o.fleet.credentials_file = t; }},
+      {"--nats-ca", "FILE", "Use TLS with NATS, and trust this PEM authority",
+       [](Options& o, Text t) { o.fleet.ca_file = t; }},
+      {"--nats-cert", "FILE", "A PEM certificate to show to NATS",
+       [](Options& o, Text t) { o.fleet.certificate_file = t; }},
+      {"--nats-key", "FILE", "That certificate's PEM key", [](Options& o, Text t) { o.fleet.key_file = t; }}};
+}
+
 Command token_command() {
-  const Parameters where{{"--data", "DIR", "Work on a server's data folder, which takes no admin's token",
-                          [](Options& o, Text t) {
-                            if (t.empty()) throw Failure("--data needs a folder");
-                            o.data_folder = t;
-                          }},
-                         json};
+  const Parameters where =
+      Parameters{{"--data", "DIR", "Work on a server's data folder, which takes no admin's token",
+                  [](Options& o, Text t) {
+                    if (t.empty()) throw Failure("--data needs a folder");
+                    o.data_folder = t;
+                  }},
+                 json} +
+      nats("Work on a fleet's tokens in NATS, which takes no admin's token");
   return {
       "token",
       "Add, list and revoke tokens",
@@ -160,26 +175,31 @@ std::vector<Command> serving_commands() {
        "Record games, and serve the dashboard and the API",
        {"serve", "serve --port 0 --data ./recordings"},
        serve,
-       {{"--port", "N", "The default is 7867; 0 takes a free one", take_port},
-        {"--bind", "ADDR", "The default is 127.0.0.1; beyond loopback, as 0.0.0.0, tokens are needed",
-         store<&Options::bind>},
-        {"--public-url", "URL", "Its address behind a reverse proxy; tokens are needed",
-         [](Options& o, Text t) { o.public_url = t; }},
-        {"--tls-cert", "FILE", "Serve https, with this PEM certificate",
-         [](Options& o, Text t) { o.certificate_file = t; }},
-        {"--tls-key", "FILE", "The certificate's PEM key", [](Options& o, Text t) { o.key_file = t; }},
-        {"--allow-origin", "ORIGIN", "Let a web game from this origin report; may be repeated",
-         [](Options& o, Text t) { o.game_origins.push_back(t); }},
-        {"--data", "DIR", "Where recordings are kept; the default is your user data folder",
-         store_path<&Options::data_folder>},
-        {"--max-age", "TIME", "Delete recordings that ended longer ago than this, such as 30d, unless pinned",
-         [](Options& o, Text t) { o.retention.max_age.emplace(parse_age(t)); }},
-        {"--max-size", "SIZE",
-         "Delete the oldest recordings while all take more than this, such as 20GB, unless pinned",
-         [](Options& o, Text t) { o.retention.max_bytes = parse_size(t); }},
-        {"--keep-free", "SIZE",
-         "Stop recording below this much free space; the default is 1GB, or a tenth of a small disk",
-         [](Options& o, Text t) { o.retention.keep_free = parse_size(t); }}}},
+       Parameters{
+           {"--port", "N", "The default is 7867; 0 takes a free one", take_port},
+           {"--bind", "ADDR", "The default is 127.0.0.1; beyond loopback, as 0.0.0.0, tokens are needed",
+            store<&Options::bind>},
+           {"--public-url", "URL", "Its address behind a reverse proxy; tokens are needed",
+            [](Options& o, Text t) { o.public_url = t; }},
+           {"--tls-cert", "FILE", "Serve https, with this PEM certificate",
+            [](Options& o, Text t) { o.certificate_file = t; }},
+           {"--tls-key", "FILE", "The certificate's PEM key", [](Options& o, Text t) { o.key_file = t; }},
+           {"--allow-origin", "ORIGIN", "Let a web game from this origin report; may be repeated",
+            [](Options& o, Text t) { o.game_origins.push_back(t); }},
+           {"--data", "DIR", "Where recordings are kept; the default is your user data folder",
+            store_path<&Options::data_folder>},
+           {"--max-age", "TIME",
+            "Delete recordings that ended longer ago than this, such as 30d, unless pinned",
+            [](Options& o, Text t) { o.retention.max_age.emplace(parse_age(t)); }},
+           {"--max-size", "SIZE",
+            "Delete the oldest recordings while all take more than this, such as 20GB, unless pinned",
+            [](Options& o, Text t) { o.retention.max_bytes = parse_size(t); }},
+           {"--keep-free", "SIZE",
+            "Stop recording below this much free space; the default is 1GB, or a tenth of a small disk",
+            [](Options& o, Text t) { o.retention.keep_free = parse_size(t); }},
+           {"--cache-size", "SIZE", "With --nats, how much to keep of closed recordings; the default is 10GB",
+            [](Options& o, Text t) { o.fleet.cache_bytes = parse_size(t); }}} +
+           nats("Be one server of a fleet, on these NATS nodes, with commas between")},
       {"open",
        "Show a recording's file in the dashboard",
        {"open bug.statescope"},

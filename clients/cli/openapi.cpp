@@ -130,6 +130,10 @@ JsonObject operation_of(const api::Route& route, Schemas& schemas) {
       return operation(route.name, "", Schemas::json_content(Schemas::object().str()));
     case Kind::openapi:
       return operation("openapi", "", Schemas::json_content(Schemas::object().str()));
+    case Kind::health:
+      return operation("health", "", Schemas::json_content(Schemas::object().str()));
+    case Kind::metrics:
+      return operation("metrics", "", R"({"text/plain":{}})");
     case Kind::game:
     case Kind::viewer:
       break;
@@ -139,21 +143,20 @@ JsonObject operation_of(const api::Route& route, Schemas& schemas) {
 
 std::string paths(Schemas& schemas) {
   JsonObject paths;
-  const auto add = [&](std::string_view name, std::string_view verb, pb::Role role, JsonObject operation) {
+  const auto add = [&](const std::string& path, std::string_view verb, pb::Role role, JsonObject operation) {
     if (role != pb::ROLE_UNSPECIFIED) {
       operation.json("security", R"([{"token":[")" + access::role_name(role) + R"("]}])");
     }
-    paths.json(std::string(api::api_prefix).append(name),
-               JsonObject().json(model::lower_case(verb), operation.str()).str());
+    paths.json(path, JsonObject().json(model::lower_case(verb), operation.str()).str());
   };
   for (const api::Method& method : api::methods()) {
-    add(method.name, "POST", method.role,
+    add(std::string(api::api_prefix) + method.name, "POST", method.role,
         operation(method.name, schemas.json_content(*method.request->message_type()),
                   schemas.json_content(*method.reply->message_type()))
             .json("parameters", R"([{"$ref":"#/components/parameters/since"}])"));
   }
   for (const api::Route& route : api::routes())
-    add(route.name, route.verb, route.role, operation_of(route, schemas));
+    add(route.path(), route.verb, route.role, operation_of(route, schemas));
   return paths.str();
 }
 

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "proto/pb.hpp"
+#include "server/cluster/options.hpp"
 #include "server/ingest/retention.hpp"
 
 namespace statescope::cli {
@@ -57,6 +58,7 @@ struct Options {
   std::vector<std::string> game_origins;
   std::optional<std::string> certificate_file;
   std::optional<std::string> key_file;
+  cluster::Options fleet;
 
   std::string role;
 };

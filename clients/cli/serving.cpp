@@ -34,6 +34,7 @@ Exit serve_then(const Options& options, const std::function<void()>& on_listenin
       options.data_folder.empty() ? api::default_data_folder() : std::filesystem::path(options.data_folder);
   serving.spools = trace::spool_folder();
   serving.retention = options.retention;
+  if (options.fleet != cluster::Options()) serving.fleet = options.fleet;
   api::serve(serving, on_listening);
   return Exit::yes;
 }

@@ -1,4 +1,4 @@
-// token add, list and revoke: through the server, or straight on its data folder.
+// token add, list and revoke: through the server, or straight on its data folder or its NATS.
 #include "server/access/tokens.hpp"
 
 #include "clients/cli/commands.hpp"
@@ -6,18 +6,22 @@
 #include "clients/cli/table.hpp"
 #include "clients/cli/terminal.hpp"
 #include "server/access/roles.hpp"
+#include "server/cluster/fleet.hpp"
 #include "server/export/json_object.hpp"
 
 namespace statescope::cli {
 namespace {
 
 pb::Reply ask_about_tokens(const Options& options, const pb::Request& request) {
-  if (options.data_folder.empty()) return Source("").call(request);
-  if (!request.has_add_token() && !std::filesystem::is_directory(options.data_folder)) {
+  const bool in_fleet = options.fleet != cluster::Options();
+  if (!in_fleet && options.data_folder.empty()) return Source("").call(request);
+  if (in_fleet && !options.data_folder.empty()) throw Failure("give --data or --nats, not both");
+  if (!in_fleet && !request.has_add_token() && !std::filesystem::is_directory(options.data_folder)) {
     throw Failure(in_quotes(options.data_folder) +
                   " is not a folder; give --data that of `statescope serve`");
   }
-  access::Tokens tokens(access::file_store(options.data_folder));
+  access::Tokens tokens(in_fleet ? cluster::token_store(options.fleet)
+                                 : access::file_store(options.data_folder));
   pb::Reply reply;
   if (request.has_add_token()) *reply.mutable_add_token() = tokens.add(request.add_token());
   if (request.has_tokens()) *reply.mutable_tokens() = tokens.list();

@@ -8,10 +8,12 @@ namespace {
 
 namespace fs = std::filesystem;
 
+constexpr const char* file_name = "tokens.db";
+
 // Each call opens the file anew, so that it sees one that was made, restored or removed meanwhile.
 class FileStore : public Store {
  public:
-  explicit FileStore(const fs::path& folder) : path_(fs::absolute(folder / "tokens.db")) {}
+  explicit FileStore(const fs::path& folder) : path_(fs::absolute(folder / file_name)) {}
 
   std::map<std::string, std::string> all() override {
     std::map<std::string, std::string> found;
@@ -50,6 +52,8 @@ class FileStore : public Store {
 };
 
 }  // namespace
+
+bool has_file_store(const fs::path& folder) { return fs::exists(folder / file_name); }
 
 std::unique_ptr<Store> file_store(const fs::path& folder) { return std::make_unique<FileStore>(folder); }
 

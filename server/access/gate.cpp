@@ -41,14 +41,22 @@ pb::Identity Pass::identity() const {
 Gate::Gate(std::unique_ptr<Store> store, bool closed) {
   if (closed) opening_.request_stop();
   if (!store) return;
+  ready_ = !store->is_remote();
   tokens_.emplace(std::move(store));
-  read_store();
+  ready_ ? read_store() : refresh();
   watcher_ = std::jthread([this](const std::stop_token& stop) { watch(stop); });
+}
+
+void Gate::expect_ready() {
+  if (ready_) return;
+  const std::scoped_lock lock(mutex_);
+  throw Error(pb::Error::CODE_BUSY, last_failure_);
 }
 
 // A right token passes even from an address that has failed too often. It cannot be guessed, and otherwise
 // one stale game would lock out its whole office.
 Pass Gate::admit(const Shown& shown) {
+  expect_ready();
   if (is_open()) return {"", pb::ROLE_ADMIN, opening_.get_token()};
   const bool login = trimmed(shown.token).empty();
   const std::string& secret = login ? shown.cookie : shown.token;
@@ -118,7 +126,13 @@ std::vector<pb::Token> Gate::make_first_tokens() {
       pb::TokenRequest request;
       request.set_name(name);
       request.set_role(role);
-      made.push_back(tokens.add(request));
+      try {
+        made.push_back(tokens.add(request));
+      } catch (const Error& failure) {
+        // Of the servers of a fleet that start together, the one that makes the admin's makes them all.
+        if (failure.code() != pb::Error::CODE_CONFLICT) throw;
+        break;
+      }
     }
     return made;
   });
@@ -178,8 +192,12 @@ void Gate::refresh() {
   try {
     read_store();
     store_fails_ = false;
+    ready_ = true;
   } catch (const std::exception& failure) {
-    if (!std::exchange(store_fails_, true)) spdlog::error("cannot read the tokens: {}", failure.what());
+    if (ready_ && !std::exchange(store_fails_, true))
+      spdlog::error("cannot read the tokens: {}", failure.what());
+    const std::scoped_lock failure_lock(mutex_);
+    last_failure_ = failure.what();
   }
 }
 

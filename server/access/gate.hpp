@@ -1,6 +1,7 @@
 // Decides who a client is, and tells its connections when that no longer holds.
 #pragma once
 
+#include <atomic>
 #include <map>
 #include <mutex>
 #include <optional>
@@ -43,6 +44,9 @@ class Gate {
   Gate(std::unique_ptr<Store> store, bool closed);
 
   [[nodiscard]] bool is_open() const noexcept { return !opening_.stop_requested(); }
+  // False until a remote store has first answered. Nobody is let in before, since it may hold tokens.
+  [[nodiscard]] bool is_ready() const noexcept { return ready_; }
+  void expect_ready();
   // An open gate lets everyone in as an admin.
   [[nodiscard]] Pass admit(const Shown& shown);
 
@@ -77,6 +81,7 @@ class Gate {
   void watch(const std::stop_token& stop);
 
   std::stop_source opening_;
+  std::atomic<bool> ready_ = true;
 
   // Held while the store is used, so that an older reading never replaces a newer one.
   std::mutex store_mutex_;
@@ -84,6 +89,7 @@ class Gate {
   bool store_fails_ = false;
 
   std::mutex mutex_;
+  std::string last_failure_;
   // By hash.
   std::map<std::string, Known> known_;
   // By network address.

@@ -17,8 +17,11 @@ class Store {
   // False, with nothing changed, if the key is taken.
   [[nodiscard]] virtual bool create(const std::string& key, const std::string& value) = 0;
   virtual void erase(const std::string& key) = 0;
+  // Whether a server should start while it fails, and wait for it.
+  [[nodiscard]] virtual bool is_remote() const { return false; }
 };
 
+[[nodiscard]] bool has_file_store(const std::filesystem::path& folder);
 // tokens.db in a data folder. The first `create` makes both.
 [[nodiscard]] std::unique_ptr<Store> file_store(const std::filesystem::path& folder);
 

@@ -5,6 +5,7 @@
 #include "server/api/guard.hpp"
 #include "server/api/serve.hpp"
 #include "server/api/sharing.hpp"
+#include "server/cluster/fleet.hpp"
 #include "server/control/hub.hpp"
 
 namespace statescope::api {
@@ -14,6 +15,8 @@ struct Commons {
   const Guard& guard;
   control::Hub& hub;
   access::Gate& gate;
+  // Null for a server on its own.
+  cluster::Fleet* fleet = nullptr;
   Quota games{options.limits.games};
   Quota viewers{options.limits.viewers};
   Quota calls{options.limits.calls};
@@ -29,6 +32,8 @@ struct Caller {
       : pass(gate.admit(shown)), client(shown.address + ' ' + pass.name) {
     pass.expect(needed);
   }
+  // One whom another server has let in.
+  explicit Caller(std::string name) : client(std::move(name)) {}
 
   access::Pass pass;
   // Whose share it takes.

@@ -16,7 +16,8 @@ std::string greeting(const Start& start) {
   }
   if (start.new_tokens.empty()) {
     if (!start.open) {
-      text << "It needs tokens. If the admin's is lost: statescope token add NAME --role admin --data DIR\n";
+      text << "It needs tokens. If the admin's is lost: statescope token add NAME --role admin "
+           << (start.in_fleet ? "--nats URLS" : "--data DIR") << '\n';
     }
     return text.str();
   }

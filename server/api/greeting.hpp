@@ -13,6 +13,7 @@ struct Start {
   // For other machines.
   std::string shared_url;
   // It needs no tokens.
+  bool in_fleet = false;
   bool open = false;
   // Other machines reach it without TLS.
   bool unencrypted = false;

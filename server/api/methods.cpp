@@ -34,16 +34,17 @@ std::span<const Route> routes() {
       Route{Kind::login, "POST", "login"},
       Route{Kind::logout, "POST", "logout"},
       Route{Kind::openapi, "GET", "openapi.json"},
+      Route{Kind::health, "GET", "/healthz"},
+      Route{Kind::metrics, "GET", "/metrics", pb::ROLE_VIEW},
   };
   return table;
 }
 
 const Route* find_route(std::string_view path) {
-  if (!path.starts_with(api_prefix)) return nullptr;
-  path.remove_prefix(api_prefix.size());
   for (const Route& route : routes()) {
-    const std::size_t brace = route.name.find('{');
-    if (path.substr(0, brace) == route.name.substr(0, brace)) return &route;
+    const std::string own = route.path();
+    const std::size_t brace = own.find('{');
+    if (path.substr(0, brace) == own.substr(0, brace)) return &route;
   }
   return nullptr;
 }

@@ -25,14 +25,18 @@ inline constexpr std::string_view game_path = "/api/v1/game";
 
 // A path of the API that is no method.
 struct Route {
-  enum class Kind { game, viewer, exports, upload, download, login, logout, openapi };
+  enum class Kind { game, viewer, exports, upload, download, login, logout, openapi, health, metrics };
 
   Kind kind{};
   std::string_view verb;
-  // What follows the prefix. A last part in braces stands for any text.
+  // What follows the prefix, or a whole path that starts with "/". A last part in braces stands for any text.
   std::string_view name;
   // Unspecified if anyone may.
   pb::Role role = pb::ROLE_UNSPECIFIED;
+
+  [[nodiscard]] std::string path() const {
+    return std::string(name.starts_with('/') ? "" : api_prefix).append(name);
+  }
 };
 
 // The server answers these, its methods and the dashboard's files, and nothing else.

@@ -9,6 +9,7 @@
 #include "server/api/answer.hpp"
 #include "server/api/login.hpp"
 #include "server/api/methods.hpp"
+#include "server/api/monitoring.hpp"
 #include "server/api/service.hpp"
 #include "server/api/transfers.hpp"
 
@@ -115,6 +116,11 @@ void follow_route(Commons& commons, const Route& route, std::string_view path, E
       return log_out(commons.gate, exchange);
     case Route::Kind::openapi:
       return exchange.respond({.content_type = json_type}, commons.options.openapi);
+    case Route::Kind::health:
+      return send_health(commons, exchange);
+    case Route::Kind::metrics:
+      static_cast<void>(Caller(commons.gate, shown_by(exchange.request()), route.role));
+      return send_metrics(commons, exchange);
   }
 }
 
@@ -152,9 +158,9 @@ void route(Commons& commons, Exchange& exchange) {
   const auto url = boost::urls::parse_origin_form(exchange.request().target);
   if (!url) throw Error::invalid("the path is not a valid URL; percent-encode it");
   const std::string path = url->path();
+  if (const Route* route = find_route(path)) return follow_route(commons, *route, path, exchange);
   // They hold nothing of the server's own, and the login view is among them.
   if (!path.starts_with(api_prefix)) return send_asset(commons.options.dashboard, path, exchange);
-  if (const Route* route = find_route(path)) return follow_route(commons, *route, path, exchange);
 
   const std::string_view name = std::string_view(path).substr(api_prefix.size());
   const Method* method = find_method(name);

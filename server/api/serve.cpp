@@ -65,7 +65,10 @@ struct Server::Parts {
                                 : nullptr),
         acceptor(listen(io, options)),
         endpoint(acceptor.local_endpoint()),
-        hub(options.data, options.files, options.grace, options.retention.keep_free) {
+        hub(options.fleet ? cluster::clear_folder(options.data) : options.data, options.files, options.grace,
+            options.retention.keep_free) {
+    if (gate.is_ready()) first_tokens = gate.make_first_tokens();
+    if (fleet) fleet->serve_peers(std::bind_front(call_for_peer, std::ref(commons)));
     accept();
     network = std::jthread([this] { io.run(); });
   }
@@ -76,6 +79,7 @@ struct Server::Parts {
       retry.cancel();
     });
     closing.request_stop();
+    if (fleet) fleet->serve_peers(nullptr);
     connections.finish();
     workers.finish();
     work.reset();
@@ -101,6 +105,11 @@ struct Server::Parts {
     });
   }
 
+  [[nodiscard]] std::unique_ptr<access::Store> token_store() const {
+    if (fleet) return fleet->token_store();
+    return options.data.empty() ? nullptr : access::file_store(options.data);
+  }
+
   [[nodiscard]] std::string url_at(const std::string& host) const {
     return net::Address{.host = host, .port = std::to_string(endpoint.port()), .secure = tls != nullptr}
         .url();
@@ -115,14 +124,16 @@ struct Server::Parts {
   tcp::endpoint endpoint;
   asio::steady_timer retry{io};
   control::Hub hub;
-  ingest::SpoolWatch spools{hub.library, options.spools, endpoint.address().to_string(), endpoint.port()};
-  ingest::Keeper keeper{hub.library, options.retention,
+  std::unique_ptr<cluster::Fleet> fleet = options.fleet ? cluster::join(*options.fleet, hub) : nullptr;
+  ingest::SpoolWatch spools{*hub.archive, options.spools, endpoint.address().to_string(), endpoint.port()};
+  ingest::Keeper keeper{hub.library, *hub.archive, options.retention,
                         [this](const std::string& id) { remove_recording(hub, id); }};
   std::stop_source closing;
-  access::Gate gate{options.data.empty() ? nullptr : access::file_store(options.data),
-                    !endpoint.address().is_loopback() || options.public_url.has_value()};
-  std::vector<pb::Token> first_tokens = gate.make_first_tokens();
-  Commons commons{options, guard, hub, gate};
+  // A folder that has needed tokens does not open because its server joins a fleet that has none.
+  access::Gate gate{token_store(), !endpoint.address().is_loopback() || options.public_url.has_value() ||
+                                       (fleet && access::has_file_store(options.data))};
+  std::optional<std::vector<pb::Token>> first_tokens;
+  Commons commons{options, guard, hub, gate, fleet.get()};
   Site site{
       .check = [this](const Exchange::Request& request) { guard.check(request, gate.is_open()); },
       .route = [this](Exchange& exchange) { route(commons, exchange); },
@@ -152,16 +163,24 @@ std::string Server::url() const {
   return parts_->url_at(address.is_v6() ? "::1" : "127.0.0.1");
 }
 
+bool Server::become_ready() {
+  if (!parts_->first_tokens && parts_->gate.is_ready())
+    parts_->first_tokens = parts_->gate.make_first_tokens();
+  return parts_->first_tokens.has_value();
+}
+
 std::string Server::greeting() const {
+  const auto new_tokens = parts_->first_tokens.value_or(std::vector<pb::Token>());
   const auto address = parts_->endpoint.address();
   std::string shared_url = parts_->guard.public_url();
   if (shared_url.empty())
     shared_url = address.is_unspecified() ? parts_->url_at(asio::ip::host_name()) : url();
   return api::greeting({.url = url(),
                         .shared_url = shared_url,
+                        .in_fleet = parts_->fleet != nullptr,
                         .open = parts_->gate.is_open(),
                         .unencrypted = !address.is_loopback() && !parts_->tls,
-                        .new_tokens = parts_->first_tokens});
+                        .new_tokens = new_tokens});
 }
 
 bool Server::has_live_game() const {
@@ -181,11 +200,18 @@ void serve(const ServeOptions& options, const std::function<void()>& on_listenin
   platform::prepare_to_serve();
   asio::io_context io;
   asio::signal_set signals(io, SIGINT, SIGTERM);
-  const Server server(options);
-  if (!options.data.empty()) spdlog::info("recordings are kept in {}", options.data.string());
+  Server server(options);
+  if (!options.data.empty()) {
+    spdlog::info("recordings are {} in {}", options.fleet ? "kept in NATS, and cached" : "kept",
+                 options.data.string());
+  }
+  signals.async_wait([](Failure, int) { spdlog::info("stopping"); });
+  if (!server.become_ready()) spdlog::warn("{} lets nobody in until NATS answers", server.url());
+  while (!server.become_ready()) {
+    if (io.run_for(std::chrono::milliseconds(100)) != 0) return;
+  }
   std::cout << server.greeting() << std::flush;
   if (on_listening) on_listening();
-  signals.async_wait([](Failure, int) { spdlog::info("stopping"); });
   io.run();
 }
 

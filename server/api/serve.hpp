@@ -13,6 +13,7 @@
 
 #include "server/api/assets.hpp"
 #include "server/api/limits.hpp"
+#include "server/cluster/options.hpp"
 #include "server/ingest/retention.hpp"
 
 namespace statescope::api {
@@ -46,6 +47,8 @@ struct ServeOptions {
   std::vector<std::string> game_origins;
   // With one, the server speaks only TLS.
   std::optional<Certificate> certificate;
+  // With them, the server is one of a fleet, and `data` holds only copies.
+  std::optional<cluster::Options> fleet;
   Limits limits;
 };
 
@@ -59,6 +62,8 @@ class Server {
   [[nodiscard]] std::uint16_t port() const;
   // For its own machine, such as "http://127.0.0.1:7867".
   [[nodiscard]] std::string url() const;
+  // False until a server of a fleet has first reached NATS. The greeting is complete only after it is true.
+  [[nodiscard]] bool become_ready();
   // What its operator must know: "Statescope is at URL", where others reach it, and any tokens that it made.
   [[nodiscard]] std::string greeting() const;
   [[nodiscard]] bool has_live_game() const;

@@ -46,9 +46,9 @@ class Call {
       case pb::Request::METHOD_NOT_SET:
         throw Error::invalid(R"(the request names no method; try {"recordings": {}})");
       case pb::Request::kRecordings:
-        follow([&] { return hub_.library.version(); }, Changes::totals);
-        reply_.mutable_recordings()->set_not_recording(model::repaired(hub_.library.trouble()));
-        for (pb::RecordingInfo& info : hub_.library.list()) {
+        follow([&] { return hub_.archive->version(); }, Changes::totals);
+        reply_.mutable_recordings()->set_not_recording(model::repaired(hub_.archive->trouble()));
+        for (pb::RecordingInfo& info : hub_.archive->list()) {
           *reply_.mutable_recordings()->add_recordings() = std::move(info);
         }
         break;
@@ -56,10 +56,10 @@ class Call {
         *reply_.mutable_remove() = remove_recording(hub_, request_.remove().recording());
         break;
       case pb::Request::kPin:
-        *reply_.mutable_pin() = hub_.library.set_pinned(request_.pin().recording(), true);
+        *reply_.mutable_pin() = hub_.archive->set_pinned(request_.pin().recording(), true);
         break;
       case pb::Request::kUnpin:
-        *reply_.mutable_unpin() = hub_.library.set_pinned(request_.unpin().recording(), false);
+        *reply_.mutable_unpin() = hub_.archive->set_pinned(request_.unpin().recording(), false);
         break;
       case pb::Request::kNote:
         add_note(request_.note());
@@ -129,7 +129,7 @@ class Call {
 
   // The start of an id, or none, may come to mean another recording.
   std::string_view topic_of(const std::string& id) {
-    const bool whole = request_.has_since() && hub_.library.find(id)->info().id() == id;
+    const bool whole = request_.has_since() && hub_.archive->identify(id) == id;
     return whole ? std::string_view(id) : Changes::anything;
   }
 
@@ -138,18 +138,17 @@ class Call {
   }
 
   void analyse() {
-    ingest::Library& library = hub_.library;
+    ingest::Archive& archive = *hub_.archive;
     if (const std::string id = recording_of(request_); analysis::is_about_one(request_)) {
-      follow([&] { return library.find(id)->version(); }, topic_of(id));
+      follow([&] { return archive.find(id)->version(); }, topic_of(id));
     } else {
-      follow([&] { return library.version(); }, Changes::totals);
+      follow([&] { return archive.version(); }, Changes::totals);
     }
     wait_for_turn();
     const std::uint64_t version = reply_.version();
-    const analysis::Shelf shelf{
-        .list = [&] { return library.list(); },
-        .open = [&](const std::string& id) { return library.find(id)->view(); },
-        .identify = [&](const std::string& id) { return library.find(id)->info().id(); }};
+    const analysis::Shelf shelf{.list = [&] { return archive.list(); },
+                                .open = [&](const std::string& id) { return archive.find(id)->view(); },
+                                .identify = [&](const std::string& id) { return archive.identify(id); }};
     reply_ = analysis::answer(shelf, request_, stop_);
     reply_.set_version(version);
   }
@@ -159,7 +158,7 @@ class Call {
     std::shared_ptr<store::Recording> recording;
     follow(
         [&] {
-          recording = hub_.library.find(id);
+          recording = hub_.archive->find(id);
           return recording->version();
         },
         topic_of(id));
@@ -180,7 +179,7 @@ class Call {
     if (request.text().empty()) throw Error::invalid(R"(a note needs "text")");
     control::expect_short(request.text(), "text");
     control::expect_short(request.by(), "by");
-    const pb::RecordingInfo info = hub_.library.find(request.recording())->info();
+    const pb::RecordingInfo info = hub_.archive->find(request.recording())->info();
     const double time = request.has_time() ? request.time() : info.time();
     if (std::isnan(time) || time < 0 || time > info.time()) {
       throw Error::invalid("a note's time must lie in the recording, from 0 to " +
@@ -188,7 +187,7 @@ class Call {
     }
     const store::Note note{Micros(std::llround(time * 1e6)), request.text(),
                            request.by().empty() ? "api" : request.by()};
-    hub_.library.add_note(info.id(), note);
+    hub_.archive->add_note(info.id(), note);
     reply_.mutable_note()->set_time(store::to_seconds(note.time));
     reply_.mutable_note()->set_text(note.text);
     reply_.mutable_note()->set_by(note.by);
@@ -197,7 +196,7 @@ class Call {
   std::string game_of(const pb::BreakpointsRequest& request) {
     control::expect_short(request.game(), "game");
     if (!request.game().empty()) return request.game();
-    const auto recordings = hub_.library.list();
+    const auto recordings = hub_.archive->list();
     if (recordings.empty()) throw Error::not_found("no game has connected yet; name the game");
     std::vector<pb::RecordingInfo> live;
     for (const pb::RecordingInfo& info : recordings) {
@@ -213,10 +212,10 @@ class Call {
   void add_breakpoint(const pb::BreakpointsRequest& request) {
     if (!request.has_breakpoint()) throw Error::invalid(R"(add_breakpoint needs "breakpoint")");
     const std::string game = game_of(request);
-    for (const pb::RecordingInfo& info : hub_.library.list()) {
+    for (const pb::RecordingInfo& info : hub_.archive->list()) {
       if (info.game() != game || (!info.live() && !request.game().empty())) continue;
       if (info.live() && !info.allow_control()) throw Error::conflict(control::how_to_allow_control);
-      const store::View view = hub_.library.find(info.id())->view();
+      const store::View view = hub_.archive->find(info.id())->view();
       if (view.catalog().chart_count() != 0) {
         static_cast<void>(query::resolve_match(view.catalog(), request.breakpoint().match()));
         if (request.breakpoint().has_condition())
@@ -248,13 +247,19 @@ void sign(pb::Request& request, const Method& method, const std::string& name) {
 pb::Reply call(Commons& commons, const Caller& caller, pb::Request request, Ticket& turn,
                const std::stop_token& stop) {
   pb::Reply reply;
+  ++commons.hub.counters.calls;
   try {
     if (const Method* method = method_of(request)) {
       caller.pass.expect(method->role);
       sign(request, *method, caller.pass.name);
     }
-    reply = Call(commons, caller, request, turn, stop).run();
+    const auto here = [&](const pb::Request& asked, const std::stop_token& until) {
+      turn.reset();
+      return Call(commons, caller, asked, turn, until).run();
+    };
+    reply = commons.fleet ? commons.fleet->route(request, caller.client, here, stop) : here(request, stop);
   } catch (const std::exception& failure) {
+    if (!stop.stop_requested()) ++commons.hub.counters.failed_calls;
     reply = error_reply(failure);
   }
   reply.set_id(request.id());
@@ -262,8 +267,20 @@ pb::Reply call(Commons& commons, const Caller& caller, pb::Request request, Tick
   return reply;
 }
 
+pb::Reply call_for_peer(Commons& commons, const std::string& client, const pb::Request& request,
+                        const std::stop_token& stop) {
+  try {
+    Ticket turn;
+    return Call(commons, Caller(client), request, turn, stop).run();
+  } catch (const Cancelled&) {
+    throw;
+  } catch (const std::exception& failure) {
+    return error_reply(failure);
+  }
+}
+
 pb::RecordingInfo remove_recording(control::Hub& hub, const std::string& id) {
-  const ingest::Library::Removed removed = hub.library.remove(id);
+  const ingest::Archive::Removed removed = hub.archive->remove(id);
   if (!removed.identity.empty()) query::forget(removed.identity);
   return removed.info;
 }

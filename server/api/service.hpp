@@ -13,6 +13,10 @@ namespace statescope::api {
 [[nodiscard]] pb::Reply call(Commons& commons, const Caller& caller, pb::Request request, Ticket& turn,
                              const std::stop_token& stop);
 
+// The same for a call that another server of the fleet has let in and signed. Throws Cancelled on a stop.
+[[nodiscard]] pb::Reply call_for_peer(Commons& commons, const std::string& client, const pb::Request& request,
+                                      const std::stop_token& stop);
+
 [[nodiscard]] pb::Reply error_reply(const std::exception& failure);
 
 // Deletes it and what is cached of it. Throws Error.

@@ -21,6 +21,7 @@ class GameDoor {
         place_(commons.lobby.enter(address_, [channel] { channel->cut(); })) {}
 
   std::string admit(const pb::Hello& hello) {
+    commons_.gate.expect_ready();
     const Caller caller = identify(hello);
     place_ = commons_.games.take(caller.client, "games");
     on_revoked_.emplace(caller.pass.revoked,

@@ -31,7 +31,7 @@ void expect_upload_within(std::uint64_t size, std::uint64_t max_bytes) {
 
 void export_records(control::Hub& hub, const pb::ExportRequest& request, Exchange& exchange) {
   const exports::Format& format = exports::format(request.format());
-  store::View view = hub.library.find(request.recording())->view();
+  store::View view = hub.archive->find(request.recording())->view();
   const Exchange::Response response = attachment(format.content_type, view.info().id(), format.extension);
   const auto sink = [&](std::string_view bytes, double done) {
     if (!exchange.begun()) exchange.begin(response, std::nullopt);
@@ -42,7 +42,7 @@ void export_records(control::Hub& hub, const pb::ExportRequest& request, Exchang
 }
 
 void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
-  const auto recording = hub.library.find(id);
+  const auto recording = hub.archive->find(id);
   const pb::RecordingInfo info = recording->info();
   const std::stop_token stop = exchange.stop();
   hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
@@ -78,7 +78,7 @@ void upload(control::Hub& hub, std::uint64_t max_bytes, Exchange& exchange) {
   if (!file)
     throw Error(pb::Error::CODE_INTERNAL,
                 "cannot save the upload; check the disk's free space and permissions");
-  exchange.respond({.content_type = json_type}, to_json(hub.library.adopt(draft)) + '\n');
+  exchange.respond({.content_type = json_type}, to_json(hub.archive->adopt(draft)) + '\n');
 }
 
 }  // namespace statescope::api

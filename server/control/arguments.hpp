@@ -9,6 +9,9 @@
 
 namespace statescope::control {
 
+// In seconds.
+inline constexpr double default_timeout = 5;
+
 [[nodiscard]] Clock::time_point deadline_in(double seconds);
 
 // A number, boolean or text is itself, a list of two to four numbers is a vector, and null is no value.

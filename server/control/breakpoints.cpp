@@ -70,57 +70,71 @@ pb::BreakpointsReply Breakpoints::list(const std::string& game) {
 
 pb::BreakpointsReply Breakpoints::add(const std::string& game, pb::Breakpoint breakpoint) {
   check(breakpoint);
-  const std::scoped_lock lock(mutex_);
-  pb::BreakpointsReply list = current(game);
-  breakpoint.set_id(list.breakpoints().empty() ? 1 : list.breakpoints().rbegin()->id() + 1);
-  *list.add_breakpoints() = std::move(breakpoint);
-  if (list.breakpoints_size() > max_breakpoints || list.ByteSizeLong() > max_list_bytes ||
-      (by_game_.size() >= max_games && !by_game_.contains(game))) {
-    throw Error(pb::Error::CODE_TOO_LARGE,
-                "the limit is 100 breakpoints in 16 KiB for each of 1,000 games; remove some first");
-  }
-  replace(list);
-  return list;
+  const bool crowded = [&] {
+    const std::scoped_lock lock(mutex_);
+    return by_game_.size() >= max_games && !by_game_.contains(game);
+  }();
+  return change(game, [&](pb::BreakpointsReply& list) {
+    breakpoint.set_id(list.breakpoints().empty() ? 1 : list.breakpoints().rbegin()->id() + 1);
+    *list.add_breakpoints() = breakpoint;
+    if (list.breakpoints_size() > max_breakpoints || list.ByteSizeLong() > max_list_bytes || crowded) {
+      throw Error(pb::Error::CODE_TOO_LARGE,
+                  "the limit is 100 breakpoints in 16 KiB for each of 1,000 games; remove some first");
+    }
+  });
 }
 
 pb::BreakpointsReply Breakpoints::remove(const std::string& game, std::uint32_t id) {
   if (id == 0) throw Error::invalid(R"(remove_breakpoint needs an id, as in {"breakpoint": {"id": 1}})");
+  return change(game, [&](pb::BreakpointsReply& list) {
+    auto& breakpoints = *list.mutable_breakpoints();
+    const auto found = std::find_if(breakpoints.begin(), breakpoints.end(),
+                                    [&](const pb::Breakpoint& one) { return one.id() == id; });
+    if (found == breakpoints.end()) {
+      throw Error::not_found("game \"" + game + "\" has no breakpoint " + std::to_string(id) +
+                             "; list them with: statescope break");
+    }
+    breakpoints.erase(found);
+  });
+}
+
+pb::BreakpointsReply Breakpoints::change(const std::string& game, const Edit& edit) {
+  if (shared_) return shared_(game, edit);
   const std::scoped_lock lock(mutex_);
   pb::BreakpointsReply list = current(game);
-  auto& breakpoints = *list.mutable_breakpoints();
-  if (const auto found = std::find_if(breakpoints.begin(), breakpoints.end(),
-                                      [&](const pb::Breakpoint& one) { return one.id() == id; });
-      found != breakpoints.end()) {
-    breakpoints.erase(found);
-  } else {
-    throw Error::not_found("game \"" + game + "\" has no breakpoint " + std::to_string(id) +
-                           "; list them with: statescope break");
-  }
-  replace(list);
+  edit(list);
+  if (!path_.empty()) save(list);
+  replace(list, store::next_version());
   return list;
 }
 
-void Breakpoints::replace(const pb::BreakpointsReply& list) {
-  auto next = by_game_;
-  next[list.game()] = list;
-  if (list.breakpoints().empty()) next.erase(list.game());
-  if (!path_.empty()) {
-    const auto draft = std::filesystem::path(path_) += ".new";
-    std::ofstream file(draft);
-    for (const auto& [game, kept] : next) file << ingest::to_json(kept) << '\n';
-    file.close();
-    if (!file) {
-      throw Error(pb::Error::CODE_INTERNAL,
-                  "cannot write " + path_.string() + "; check the disk's free space and permissions");
-    }
-    std::filesystem::rename(draft, path_);
-  }
-  by_game_ = std::move(next);
+void Breakpoints::adopt(const pb::BreakpointsReply& list, std::uint64_t version) {
+  const std::scoped_lock lock(mutex_);
+  replace(list, version);
+}
 
+void Breakpoints::save(const pb::BreakpointsReply& list) const {
+  const auto draft = std::filesystem::path(path_) += ".new";
+  std::ofstream file(draft);
+  for (const auto& [game, kept] : by_game_) {
+    if (game != list.game()) file << ingest::to_json(kept) << '\n';
+  }
+  if (!list.breakpoints().empty()) file << ingest::to_json(list) << '\n';
+  file.close();
+  if (!file) {
+    throw Error(pb::Error::CODE_INTERNAL,
+                "cannot write " + path_.string() + "; check the disk's free space and permissions");
+  }
+  std::filesystem::rename(draft, path_);
+}
+
+void Breakpoints::replace(const pb::BreakpointsReply& list, std::uint64_t version) {
+  by_game_[list.game()] = list;
+  if (list.breakpoints().empty()) by_game_.erase(list.game());
   pb::ServerMessage message;
   *message.mutable_breakpoints() = for_game(list);
   games_.send_to_all(list.game(), message);
-  version_ = store::next_version();
+  version_ = version;
   changes_.announce();
 }
 

@@ -17,8 +17,6 @@ namespace {
 using query::Target;
 using Result = pb::Outcome::Result;
 
-constexpr double default_timeout = 5;
-
 // All but its machines.
 pb::Command command_for(pb::Verb verb, const pb::CommandRequest& request) {
   const std::string word(model::word(static_cast<Verb>(verb)));
@@ -126,6 +124,7 @@ class Run {
         command_.add_machines(raw(machine.id));
         if (by_name_) command_.add_names(machine.name);
       }
+      ++hub_.counters.commands;
       Games::Answer answer = hub_.games.run(info.id(), command_, deadline_, stop_);
       results_ = std::move(answer.results);
       answered_at_ = answer.position;

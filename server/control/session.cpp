@@ -41,6 +41,16 @@ std::string printable(std::string text) {
   return text;
 }
 
+void count(Counters& counters, std::size_t bytes, const store::Summary& before, const store::Summary& after) {
+  const std::uint64_t dropped = after.dropped - before.dropped;
+  const std::uint64_t records = after.position - before.position - dropped;
+  ++counters.messages;
+  counters.bytes += bytes;
+  counters.dropped += dropped;
+  counters.records += records;
+  if (records != 0) ++counters.batches;
+}
+
 }  // namespace
 
 bool Session::receive(Frame frame) {
@@ -94,6 +104,9 @@ void Session::run() {
       fault = full.what();
     }
     if (lease_) commit();
+  } catch (const ingest::Unavailable& away) {
+    // The file and the journal keep what they have, and the game all that was not acknowledged.
+    fault = away.what();
   } catch (const std::exception& failure) {
     fault = failure.what();
     if (ingest::is_disk_failure(failure)) {
@@ -128,7 +141,7 @@ void Session::converse() {
       throw Malformed("no Hello came within 10 s");
     }
     if (lease_ && Clock::now() >= commit_due_) commit();
-    if (lease_) hub_.library.disk().expect_room();
+    if (lease_) lease_->expect_usable();
   }
 }
 
@@ -149,7 +162,8 @@ bool Session::greet(std::string_view message, const Arrival& arrival) {
   admitted_ = true;
   link_.json = arrival.frame.text;
   link_.max_message = hello.max_message();
-  lease_ = hub_.library.lease(hello, [channel = link_.channel] { channel->cut(); }, owner);
+  lease_ = hub_.archive->lease(hello, [channel = link_.channel] { channel->cut(); }, owner);
+  ++hub_.counters.connections;
   link_.game = hello.game();
   recording_ = hello.recording();
   acknowledged_ = lease_->builder().writer().committed();
@@ -167,10 +181,11 @@ bool Session::greet(std::string_view message, const Arrival& arrival) {
 }
 
 bool Session::take(std::string_view bytes, Clock::time_point received) {
-  ingest::Builder& builder = lease_->builder();
-  const pb::GameMessage& message = builder.take(bytes);
-  const store::Writer& writer = builder.writer();
+  const store::Writer& writer = lease_->builder().writer();
+  const store::Summary before = writer.summary();
+  const pb::GameMessage& message = lease_->take(bytes);
   const model::Position end = writer.states().position;
+  count(hub_.counters, bytes.size(), before, writer.summary());
   hub_.games.heard(recording_, message.clock(), received);
   if (message.has_hello()) throw Malformed("a connection has only one Hello");
   if (message.has_outcome()) hub_.games.take_outcome(recording_, message.outcome(), end);
@@ -199,10 +214,13 @@ void Session::commit() {
   ingest::Builder& builder = lease_->builder();
   builder.commit();
   commit_due_ = Clock::time_point::max();
-  if (builder.writer().committed() != acknowledged_) acknowledge(builder.writer().committed(), false);
+  if (builder.writer().committed() != acknowledged_) return acknowledge(builder.writer().committed(), false);
+  lease_->replicate();
 }
 
 void Session::acknowledge(model::Position position, bool ended) {
+  if (lease_) lease_->replicate();
+  ++hub_.counters.acknowledgements;
   acknowledged_ = position;
   pb::ServerMessage message;
   message.mutable_ack()->set_position(position);

@@ -8,13 +8,14 @@
 #include <mutex>
 
 #include "server/control/hub.hpp"
+#include "server/ingest/lease.hpp"
 
 namespace statescope::control {
 
 // The network thread queues frames, and `run` takes them on a thread of its own, which does the disk work.
 class Session : public Receiver {
  public:
-  // Gives the owner of the recording, for Library::lease. Throws Error to turn the game away.
+  // Gives the owner of the recording, for Archive::lease. Throws Error to turn the game away.
   using Admit = std::function<std::string(const pb::Hello&)>;
 
   Session(Hub& hub, std::shared_ptr<Channel> channel, Admit admit = {})
@@ -46,7 +47,7 @@ class Session : public Receiver {
   bool admitted_ = false;
   Link link_;
   std::string recording_;
-  std::unique_ptr<ingest::Library::Lease> lease_;
+  std::unique_ptr<ingest::Lease> lease_;
   model::Position acknowledged_ = 0;
   Clock::time_point commit_due_ = Clock::time_point::max();
 

@@ -38,7 +38,7 @@ std::vector<Target> machines_in(store::View& view, const pb::CommandRequest& req
 }
 
 Targets targets_in(Hub& hub, const std::string& id, const pb::CommandRequest& request) {
-  auto recording = hub.library.find(id);
+  auto recording = hub.archive->find(id);
   store::View view = recording->view();
   std::vector<Target> machines = machines_in(view, request);
   return {std::move(recording), std::move(view), std::move(machines)};
@@ -46,16 +46,7 @@ Targets targets_in(Hub& hub, const std::string& id, const pb::CommandRequest& re
 
 }  // namespace
 
-Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
-  if (!request.recording().empty()) {
-    Targets targets = targets_in(hub, request.recording(), request);
-    if (const auto info = targets.view.info(); info.has_ended()) {
-      throw Error::conflict("the game of recording " + info.id() +
-                            " has ended; commands need a running game");
-    }
-    return targets;
-  }
-
+Candidates find_candidates(Hub& hub, const pb::CommandRequest& request) {
   // A game that is connected comes before one that may return, and a live machine before one that ended.
   std::vector<Targets> best;
   int best_rank = 0;
@@ -72,6 +63,20 @@ Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
       if (!unknown) unknown = std::current_exception();
     }
   }
+  return {std::move(best), best_rank, unknown};
+}
+
+Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
+  if (!request.recording().empty()) {
+    Targets targets = targets_in(hub, request.recording(), request);
+    if (const auto info = targets.view.info(); info.has_ended()) {
+      throw Error::conflict("the game of recording " + info.id() +
+                            " has ended; commands need a running game");
+    }
+    return targets;
+  }
+
+  auto [best, rank, unknown] = find_candidates(hub, request);
   if (best.empty() && unknown) std::rethrow_exception(unknown);
   if (best.empty()) throw Error::conflict("no game is connected; start one, then try again");
   if (best.size() == 1) return std::move(best.front());

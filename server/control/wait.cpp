@@ -13,14 +13,17 @@
 namespace statescope::control {
 namespace {
 
-constexpr double default_wait = 5;
-
 class Wait {
  public:
-  Wait(Hub& hub, const pb::WaitRequest& request) : hub_(hub), request_(request) {
+  Wait(Hub& hub, const pb::WaitRequest& request)
+      : archive_(request.recording().empty() ? hub.library : *hub.archive), request_(request) {
     const bool named = !request.recording().empty();
+    // In a fleet each server follows its own games, and one may bring its past along from another.
+    if (&archive_ != hub.archive) {
+      for (const pb::RecordingInfo& info : hub.archive->list()) start_[info.id()] = info.position();
+    }
     std::vector<pb::RecordingInfo> candidates;
-    for (const pb::RecordingInfo& info : hub_.library.list()) {
+    for (const pb::RecordingInfo& info : archive_.list()) {
       // A game that is not connected counts from when it returns.
       if (named || info.has_ended() || info.live()) seen_.insert(info.id());
       if (!named) start_[info.id()] = info.position();
@@ -35,7 +38,7 @@ class Wait {
 
   // True once there is nothing more to wait for.
   bool poll() {
-    if (const std::uint64_t version = hub_.library.version(); std::exchange(listed_, version) != version) {
+    if (const std::uint64_t version = archive_.version(); std::exchange(listed_, version) != version) {
       follow_new_games();
     }
     for (Game& game : games_) {
@@ -51,7 +54,7 @@ class Wait {
   pb::WaitReply finish() {
     if (reply_.reached()) return reply_;
     if (games_.empty() && !request_.recording().empty())
-      static_cast<void>(hub_.library.find(request_.recording()));
+      static_cast<void>(archive_.find(request_.recording()));
     if (games_.empty()) return reply_;
     const auto with_machine = std::ranges::find_if(games_, &Game::has_machine);
     store::View& view = (with_machine == games_.end() ? games_.front() : *with_machine).view;
@@ -75,7 +78,7 @@ class Wait {
   }
 
   Game& follow(const std::string& id, model::Position start) {
-    auto recording = hub_.library.find(id);
+    auto recording = archive_.find(id);
     const store::View view = recording->view();
     Game& game =
         games_.emplace_back(Game{recording, view, {request_.state(), view, std::min(start, view.end())}});
@@ -85,7 +88,7 @@ class Wait {
 
   // One that came after the wait began is read from its start, even if it has ended since.
   void follow_new_games() {
-    for (const pb::RecordingInfo& info : hub_.library.list()) {
+    for (const pb::RecordingInfo& info : archive_.list()) {
       const auto known = start_.find(info.id());
       const model::Position start = known == start_.end() ? 0 : known->second;
       if (!info.live() && info.position() == start) continue;
@@ -134,7 +137,7 @@ class Wait {
     reply_.set_machine(std::string(name));
   }
 
-  Hub& hub_;
+  ingest::Archive& archive_;
   const pb::WaitRequest& request_;
   std::uint64_t listed_ = 0;
   // The recordings that are followed or passed over, and where each stood when the wait began.
@@ -150,7 +153,7 @@ pb::WaitReply wait_for_state(Hub& hub, const pb::WaitRequest& request, const std
   if (request.machine().empty() || request.state().empty()) {
     throw Error::invalid(R"(wait needs "machine" and "state")");
   }
-  const Clock::time_point deadline = deadline_in(request.has_timeout() ? request.timeout() : default_wait);
+  const Clock::time_point deadline = deadline_in(request.has_timeout() ? request.timeout() : default_timeout);
   Wait wait(hub, request);
   hub.changes.wait(stop, deadline, [&] { return wait.poll(); });
   return wait.finish();

@@ -59,7 +59,7 @@ Builder::Builder(std::shared_ptr<store::Recording> recording, store::Sizes sizes
 
 Builder::~Builder() = default;
 
-const pb::GameMessage& Builder::take(std::string_view message) {
+const pb::GameMessage& Builder::take(std::string_view message, std::optional<Micros> arrived) {
   if (!message_.ParseFromArray(message.data(), static_cast<int>(message.size()))) {
     throw Malformed("not a GameMessage in protobuf with UTF-8 text; send JSON in text frames");
   }
@@ -78,7 +78,7 @@ const pb::GameMessage& Builder::take(std::string_view message) {
       take_snapshot(last_field(message, kind));
       break;
     case pb::GameMessage::kReport:
-      take_report(message_.report());
+      take_report(message_.report(), arrived.value_or(wall_clock()));
       break;
     case pb::GameMessage::kGoodbye:
       take_goodbye(message_.goodbye());
@@ -130,7 +130,7 @@ void Builder::append(const model::Records& records) {
   writer_.append(records, begin);
 }
 
-void Builder::take_report(const pb::Report& report) {
+void Builder::take_report(const pb::Report& report, Micros arrived) {
   if (!writer_.summary().by_name &&
       (writer_.catalog().step_count() != 0 || writer_.catalog().chart_count() != 0)) {
     throw Malformed("this recording uses Catalog and Batch, so it cannot take a Report");
@@ -143,7 +143,7 @@ void Builder::take_report(const pb::Report& report) {
 
   // If the report is wrong its tables are thrown away, and made again from the recording.
   std::unique_ptr<Reports> reports = reports_ ? std::move(reports_) : std::make_unique<Reports>(view());
-  Reports::Result result = reports->translate(report, static_cast<int>(next - first), writer_);
+  Reports::Result result = reports->translate(report, static_cast<int>(next - first), writer_, arrived);
   if (result.catalog) writer_.extend_catalog(result.definitions);
   reports_ = std::move(reports);
   writer_.mark_by_name();

@@ -3,6 +3,7 @@
 
 #include <filesystem>
 #include <memory>
+#include <optional>
 #include <string_view>
 
 #include "model/snapshot.hpp"
@@ -32,8 +33,9 @@ class Builder {
 
   // Takes a binary GameMessage, and gives it back parsed until the next call. Hello and Outcome change
   // nothing. Throws model::Malformed for a wrong message, which changes nothing, and Error if the disk
-  // fails, after which the builder is of no use.
-  const pb::GameMessage& take(std::string_view message);
+  // fails, after which the builder is of no use. A Report gets the time of day `arrived`, by default the
+  // present.
+  const pb::GameMessage& take(std::string_view message, std::optional<Micros> arrived = {});
   void take(const pb::GameMessage& message) { take(message.SerializeAsString()); }
 
   // The same for the bytes of one kind of message, if they are known to be valid protobuf.
@@ -51,7 +53,7 @@ class Builder {
   [[nodiscard]] store::Writer& writer() noexcept { return writer_; }
 
  private:
-  void take_report(const pb::Report& report);
+  void take_report(const pb::Report& report, Micros arrived);
   void take_goodbye(const pb::Goodbye& goodbye);
   void append(const model::Records& records);
   [[nodiscard]] MachineIds& ids();

@@ -6,12 +6,12 @@
 
 namespace statescope::ingest {
 
-std::vector<std::string> expired(std::vector<Library::Stored> recordings, const Retention& retention) {
-  std::ranges::stable_sort(recordings, std::greater(), &Library::Stored::age);
+std::vector<std::string> expired(std::vector<Archive::Stored> recordings, const Retention& retention) {
+  std::ranges::stable_sort(recordings, std::greater(), &Archive::Stored::age);
   std::uint64_t total = 0;
-  for (const Library::Stored& recording : recordings) total += recording.bytes;
+  for (const Archive::Stored& recording : recordings) total += recording.bytes;
   std::vector<std::string> ids;
-  for (const Library::Stored& recording : recordings) {
+  for (const Archive::Stored& recording : recordings) {
     const bool too_old = retention.max_age && recording.age > *retention.max_age;
     // One long run, or too many pins, must not make each recording vanish the moment that it ends.
     const bool too_much =
@@ -23,8 +23,10 @@ std::vector<std::string> expired(std::vector<Library::Stored> recordings, const 
   return ids;
 }
 
-Keeper::Keeper(Library& library, Retention retention, std::function<void(const std::string& id)> remove)
+Keeper::Keeper(Library& library, Archive& archive, Retention retention,
+               std::function<void(const std::string& id)> remove)
     : library_(library),
+      archive_(archive),
       retention_(retention),
       remove_(std::move(remove)),
       thread_([this](const std::stop_token& stop) {
@@ -40,11 +42,14 @@ Keeper::Keeper(Library& library, Retention retention, std::function<void(const s
       }) {}
 
 void Keeper::delete_expired() {
-  for (const std::string& id : expired(library_.stored(), retention_)) {
+  for (const std::string& id : expired(archive_.stored(), retention_)) {
     try {
       remove_(id);
       spdlog::info("retention deleted recording {}", id);
     } catch (const std::exception& failure) {
+      // Another server of the fleet may have been quicker.
+      const auto* error = dynamic_cast<const Error*>(&failure);
+      if (error != nullptr && error->code() == pb::Error::CODE_NOT_FOUND) continue;
       if (std::ranges::count(stuck_, id) != 0) continue;
       stuck_.push_back(id);
       spdlog::warn("retention cannot delete recording {}: {}", id, failure.what());

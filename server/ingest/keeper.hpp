@@ -12,18 +12,20 @@
 namespace statescope::ingest {
 
 // The ids to delete now, the longest unused first.
-[[nodiscard]] std::vector<std::string> expired(std::vector<Library::Stored> recordings,
+[[nodiscard]] std::vector<std::string> expired(std::vector<Archive::Stored> recordings,
                                                const Retention& retention);
 
 class Keeper {
  public:
   // `remove` deletes a recording as a client's request does.
-  Keeper(Library& library, Retention retention, std::function<void(const std::string& id)> remove);
+  Keeper(Library& library, Archive& archive, Retention retention,
+         std::function<void(const std::string& id)> remove);
 
  private:
   void delete_expired();
 
   Library& library_;
+  Archive& archive_;
   const Retention retention_;
   const std::function<void(const std::string& id)> remove_;
   // Those that could not be deleted, which are logged once.

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "model/names.hpp"
+#include "server/ingest/lease.hpp"
 #include "server/ingest/recovery.hpp"
+#include "server/ingest/rules.hpp"
 #include "server/store/file_check.hpp"
 #include "server/store/recording.hpp"
 
@@ -18,10 +19,6 @@ using store::Recording;
 
 constexpr std::size_t kept_open = 4;
 constexpr std::size_t few_games = 16;
-
-bool newer(const pb::RecordingInfo& a, const pb::RecordingInfo& b) {
-  return a.started() != b.started() ? a.started() > b.started() : a.id() < b.id();
-}
 
 void expect_writable(Access access, const fs::path& path) {
   if (access == Access::write) return;
@@ -68,12 +65,8 @@ const Folder& Library::folder() const {
 
 fs::path Library::draft_folder() const { return folder_ ? folder_->path() : fs::temp_directory_path(); }
 
-// Two files may hold one recording, such as a download taken early and one taken late.
 std::string Library::free_id(const std::string& wanted) const {
-  const std::string base = is_recording_id(wanted) ? wanted : "recording";
-  std::string id = base;
-  for (int copy = 2; items_.contains(id); ++copy) id = base.substr(0, 56) + "-" + std::to_string(copy);
-  return id;
+  return ingest::free_id(wanted, [this](const std::string& id) { return items_.contains(id); });
 }
 
 Library::Item& Library::add(const fs::path& path, Access access) {
@@ -119,23 +112,7 @@ std::vector<pb::RecordingInfo> Library::list() {
 }
 
 Library::Item& Library::item_for(std::string_view typed) {
-  if (items_.empty()) throw Error::not_found("there is no recording yet; run a game that uses Statescope");
-  if (typed.empty()) {
-    return std::ranges::min_element(items_, newer, [](const auto& row) -> auto& { return row.second.info; })
-        ->second;
-  }
-  const std::string id = model::lower_case(typed);
-  const auto found = items_.lower_bound(id);
-  if (found == items_.end() || !found->first.starts_with(id)) {
-    throw Error::not_found("no recording \"" + model::repaired(typed, 80) +
-                           "\"; list them with: statescope ls");
-  }
-  const auto next = std::next(found);
-  if (found->first != id && next != items_.end() && next->first.starts_with(id)) {
-    throw Error::conflict("\"" + id + "\" could mean " + found->first + " or " + next->first +
-                          "; give more of the id");
-  }
-  return found->second;
+  return pick(items_, typed, [](const Item& item) -> auto& { return item.info; });
 }
 
 std::shared_ptr<Recording> Library::open(Item& item) {
@@ -161,6 +138,11 @@ void Library::forget_open(Item& item) {
 std::shared_ptr<Recording> Library::find(std::string_view id) {
   const std::scoped_lock lock(mutex_);
   return open(item_for(id));
+}
+
+std::string Library::identify(std::string_view id) {
+  const std::scoped_lock lock(mutex_);
+  return item_for(id).info.id();
 }
 
 void Library::add_note(std::string_view id, const store::Note& note) {
@@ -201,17 +183,13 @@ std::vector<Library::Stored> Library::stored() {
 }
 
 Library::Removed Library::remove(std::string_view id) {
-  if (id.empty()) throw Error::invalid("name the recording to remove; list them with: statescope ls");
+  expect_named(id);
   std::unique_lock lock(mutex_);
   // One that is being closed is free in a moment.
   released_.wait(lock, [&] { return !item_for(id).evict || !item_for(id).close_at; });
   Item& item = item_for(id);
   expect_writable(item.access, item.path);
-  if (item.evict) throw Error::conflict("recording " + item.info.id() + " is live; stop its game first");
-  if (item.info.pinned()) {
-    throw Error::conflict("recording " + item.info.id() +
-                          " is pinned; let it go first with: statescope unpin " + item.info.id());
-  }
+  expect_removable(item.info, item.evict != nullptr);
   Removed removed{item.info};
   try {
     removed.identity = open(item)->view().identity();
@@ -256,8 +234,8 @@ pb::RecordingInfo Library::adopt(const Draft& upload) {
   return item.info;
 }
 
-std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<void()> evict,
-                                               const std::string& owner) {
+std::unique_ptr<Lease> Library::lease(pb::Hello hello, std::function<void()> evict,
+                                      const std::string& owner) {
   check_hello(hello);
   hello.set_key(owner);
   const std::string& id = hello.recording();
@@ -279,7 +257,7 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
   for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
     if (known->second.info.game() != hello.game() || known->second.access == Access::read ||
         (!owner.empty() && open(known->second)->owner() != owner)) {
-      throw model::Malformed("that recording id is another game's; give each run a new, random one");
+      throw anothers_recording();
     }
     if (!known->second.evict) break;
     known->second.evict();
@@ -316,43 +294,30 @@ std::unique_ptr<Library::Lease> Library::lease(pb::Hello hello, std::function<vo
   return std::make_unique<Lease>(*this, item);
 }
 
-Builder& Library::Lease::builder() const { return *item_.builder; }
-
-void Library::Lease::close() {
-  item_.builder->close();
-  const std::scoped_lock lock(library_.mutex_);
-  item_.refresh(item_.builder->writer().recording()->info());
-  item_.builder.reset();
-  release();
+void Library::install(const Draft& built, const std::string& id) {
+  pb::RecordingInfo info = Recording::open(built.path(), Access::write)->info();
+  info.set_id(id);
+  const std::scoped_lock lock(mutex_);
+  fs::rename(built.path(), folder().file_of(id));
+  Item& item = items_[id] = {.path = folder().file_of(id), .info = info};
+  if (!info.has_ended()) item.close_at = Clock::now() + grace_;
+  released_.notify_all();
+  announce();
 }
 
-void Library::Lease::abandon() {
-  const std::scoped_lock lock(library_.mutex_);
-  if (!held_) return;
-  item_.builder->writer().recording()->set_live(false);
-  item_.info.set_live(false);
-  library_.forget_open(item_);
-  item_.close_at = Clock::now() + library_.grace_;
-  release();
-}
-
-Library::Lease::~Lease() {
-  const std::scoped_lock lock(library_.mutex_);
-  if (!held_) return;
-  item_.builder->writer().recording()->set_live(false);
-  item_.refresh(item_.builder->writer().recording()->info());
-  item_.close_at = Clock::now() + library_.grace_;
-  release();
-}
-
-void Library::Lease::release() {
-  held_ = false;
-  --library_.live_;
-  item_.evict = nullptr;
-  item_.age = {};
-  item_.aged_at = Clock::now();
-  library_.released_.notify_all();
-  library_.announce();
+void Library::surrender(const std::string& id) {
+  std::unique_lock lock(mutex_);
+  for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
+    if (known->second.evict) {
+      known->second.evict();
+      released_.wait(lock);
+      continue;
+    }
+    forget_open(known->second);
+    store::remove_file(known->second.path);
+    items_.erase(known);
+  }
+  announce();
 }
 
 void Library::close_when_due(const std::stop_token& stop) {

@@ -1,4 +1,4 @@
-// All the recordings that a server knows, and who may write to each.
+// The recordings in a server's own folder, and who may write to each.
 #pragma once
 
 #include <atomic>
@@ -10,93 +10,52 @@
 #include <thread>
 
 #include "server/changes.hpp"
-#include "server/ingest/builder.hpp"
+#include "server/ingest/archive.hpp"
 #include "server/ingest/disk.hpp"
-#include "server/ingest/folder.hpp"
 
 namespace statescope::ingest {
 
-// Safe from any thread, but its calls may wait for the disk. They throw Error.
-class Library {
-  struct Item;
-
+class Library final : public Archive {
  public:
-  // A connected game's sole right to write to its recording. When it ends, the grace period starts.
-  class Lease {
-   public:
-    Lease(Library& library, Item& item) : library_(library), item_(item) {}
-    Lease(const Lease&) = delete;
-    Lease& operator=(const Lease&) = delete;
-    ~Lease();
-
-    // Until `close` or `abandon`.
-    [[nodiscard]] Builder& builder() const;
-    void close();
-    // After the disk has failed: goes back to the last commit.
-    void abandon();
-
-   private:
-    void release();
-
-    Library& library_;
-    Item& item_;
-    bool held_ = true;
-  };
-
-  struct Removed {
-    pb::RecordingInfo info;
-    // View::identity, or empty if the file could no longer be read.
-    std::string identity;
-  };
-
-  // What retention goes by.
-  struct Stored {
-    std::string id;
-    std::uint64_t bytes = 0;
-    std::chrono::duration<double> age{};
-    // Pinned, live, or waiting for its game to return.
-    bool spared = false;
-  };
-
   // With no `folder` nothing can be recorded. `files` are only read.
   Library(const std::filesystem::path& folder, const std::vector<std::filesystem::path>& files,
           Clock::duration grace, Changes& changes, std::optional<std::uint64_t> keep_free = {});
   // Every lease has ended by now.
-  ~Library();
+  ~Library() override;
 
-  // Newest first.
-  [[nodiscard]] std::vector<pb::RecordingInfo> list();
-  // Changes with the list, but for its counts and times only at commits.
-  [[nodiscard]] std::uint64_t version() const noexcept { return version_; }
+  [[nodiscard]] std::vector<pb::RecordingInfo> list() override;
+  [[nodiscard]] std::uint64_t version() override { return version_; }
+  // Disk::trouble, if the server records at all.
+  [[nodiscard]] std::string trouble() override { return folder_ ? disk_.trouble() : std::string(); }
+  [[nodiscard]] std::vector<Stored> stored() override;
+  [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id) override;
+  [[nodiscard]] std::string identify(std::string_view id) override;
+  [[nodiscard]] std::unique_ptr<Lease> lease(pb::Hello hello, std::function<void()> evict,
+                                             const std::string& owner = {}) override;
+  pb::RecordingInfo adopt(const Draft& upload) override;
+  void add_note(std::string_view id, const store::Note& note) override;
+  pb::RecordingInfo set_pinned(std::string_view id, bool pinned) override;
+  Removed remove(std::string_view id) override;
+
   void announce();
   // After a commit. With many games, the list's version then waits for the next `announce_totals`.
   void announce_commit(std::string_view id);
   void announce_totals();
   [[nodiscard]] std::size_t live_count() const noexcept { return live_; }
 
-  // `id` is an id or the start of one; empty means the newest.
-  [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id);
-  // Starts or resumes the recording. If another connection has it, as one that died unnoticed does, its
-  // `evict` is called and its lease awaited. Also throws model::Malformed and NoRoom. A caller that gives an
-  // `owner` resumes only what was started with the same.
-  [[nodiscard]] std::unique_ptr<Lease> lease(pb::Hello hello, std::function<void()> evict,
-                                             const std::string& owner = {});
-  void add_note(std::string_view id, const store::Note& note);
-  pb::RecordingInfo set_pinned(std::string_view id, bool pinned);
-  Removed remove(std::string_view id);
-  [[nodiscard]] std::vector<Stored> stored();
-
   // That of `draft_folder`.
   [[nodiscard]] Disk& disk() noexcept { return disk_; }
-  // Disk::trouble, if the server records at all.
-  [[nodiscard]] std::string trouble() { return folder_ ? disk_.trouble() : std::string(); }
-
   // Where to put a Draft.
   [[nodiscard]] std::filesystem::path draft_folder() const;
-  // Takes in an uploaded file, unless the same is already there.
-  pb::RecordingInfo adopt(const Draft& upload);
+
+  // For a recording that this server takes over from another. Unless it has ended, its grace period starts.
+  void install(const Draft& built, const std::string& id);
+  // For one that it gives up: cuts its game off, and deletes its file.
+  void surrender(const std::string& id);
 
  private:
+  friend class Lease;
+
   struct Item {
     std::filesystem::path path;
     store::Access access = store::Access::write;

@@ -8,8 +8,8 @@
 namespace statescope::ingest {
 namespace {
 
-void take_message(const model::Message& message, Builder& into) {
-  into.take(model::envelope(message.field, message.body.size()) + message.body);
+std::string enveloped(const model::Message& message) {
+  return model::envelope(message.field, message.body.size()) + message.body;
 }
 
 }  // namespace
@@ -22,7 +22,11 @@ pb::Hello read_hello(const std::string& message) {
 }
 
 void replay(const trace::Remains& remains, Builder& into) {
-  for (const model::Message& message : remains.messages) take_message(message, into);
+  replay(remains, [&](std::string_view message) { into.take(message); });
+}
+
+void replay(const trace::Remains& remains, const std::function<void(std::string_view)>& take) {
+  for (const model::Message& message : remains.messages) take(enveloped(message));
 }
 
 bool is_stream(const std::filesystem::path& file) {
@@ -47,7 +51,7 @@ void build_from_stream(const std::filesystem::path& stream, const std::string& n
     Builder builder(recording, read_hello(message.body));
     for (whole = file.tellg(); model::read_message(file, message); whole = file.tellg()) {
       go_on();
-      take_message(message, builder);
+      builder.take(enveloped(message));
     }
     builder.close();
   } catch (const model::Malformed& damage) {

@@ -13,6 +13,7 @@ namespace statescope::ingest {
 // These two throw model::Malformed.
 [[nodiscard]] pb::Hello read_hello(const std::string& message);
 void replay(const trace::Remains& remains, Builder& into);
+void replay(const trace::Remains& remains, const std::function<void(std::string_view)>& take);
 
 // True for a file that a game wrote, which must be built before it is read.
 [[nodiscard]] bool is_stream(const std::filesystem::path& file);

@@ -74,7 +74,9 @@ Reports::Reports(const store::View& view) : started_(std::llround(view.info().st
   });
 }
 
-Reports::Result Reports::translate(const pb::Report& report, int begin, const store::Writer& writer) {
+Reports::Result Reports::translate(const pb::Report& report, int begin, const store::Writer& writer,
+                                   Micros arrived) {
+  arrived_ = arrived;
   known_ = &writer.catalog();
   machines_ = writer.states();
   result_ = {};
@@ -121,7 +123,7 @@ void Reports::add(const Entry& entry) {
 }
 
 model::Stamp Reports::stamp_of(const Entry& entry) const {
-  model::Stamp stamp{.frame = entry.frame(), .wall = wall_clock()};
+  model::Stamp stamp{.frame = entry.frame(), .wall = arrived_};
   if (!entry.has_time()) {
     stamp.time = std::max(machines_.time, stamp.wall - started_);
     return stamp;

@@ -31,7 +31,8 @@ class Reports {
 
   // The entries from `begin` on, as records that can follow the writer's. After throwing
   // model::Malformed, it is of no use.
-  [[nodiscard]] Result translate(const pb::Report& report, int begin, const store::Writer& writer);
+  [[nodiscard]] Result translate(const pb::Report& report, int begin, const store::Writer& writer,
+                                 Micros arrived);
 
  private:
   using Entry = pb::Report::Entry;
@@ -64,6 +65,7 @@ class Reports {
 
   // For the report in hand.
   const model::Catalog* known_ = nullptr;
+  Micros arrived_{};
   model::Machines machines_;
   Result result_;
 };

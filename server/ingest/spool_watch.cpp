@@ -5,16 +5,17 @@
 #include <condition_variable>
 
 #include "model/limits.hpp"
+#include "server/ingest/lease.hpp"
 #include "server/ingest/recovery.hpp"
 #include "trace/leftovers.hpp"
 
 namespace statescope::ingest {
 namespace {
 
-void recover_into(Library& library, const trace::Remains& remains) {
-  const auto lease = library.lease(read_hello(remains.hello), [] {});
+void recover_into(Archive& archive, const trace::Remains& remains) {
+  const auto lease = archive.lease(read_hello(remains.hello), [] {}, {});
   try {
-    replay(remains, lease->builder());
+    replay(remains, [&](std::string_view message) { lease->take(message); });
     lease->close();
   } catch (const std::exception&) {
     lease->abandon();
@@ -26,9 +27,9 @@ void recover_into(Library& library, const trace::Remains& remains) {
 
 }  // namespace
 
-SpoolWatch::SpoolWatch(Library& library, std::filesystem::path folder, const std::string& address,
+SpoolWatch::SpoolWatch(Archive& archive, std::filesystem::path folder, const std::string& address,
                        std::uint16_t port)
-    : library_(library), folder_(std::move(folder)) {
+    : archive_(archive), folder_(std::move(folder)) {
   if (folder_.empty()) return;
   const auto add = [&](const std::string& host) { destinations_.insert(host + ":" + std::to_string(port)); };
   add(address);
@@ -57,7 +58,7 @@ void SpoolWatch::collect() {
     const auto failed = retry_at_.find(leftover.path);
     if (failed != retry_at_.end() && Clock::now() < failed->second) continue;
     try {
-      recover_into(library_, leftover.read());
+      recover_into(archive_, leftover.read());
       leftover.file->remove();
     } catch (const model::Malformed& damage) {
       spdlog::warn("removed the spool {}, which cannot be read: {}", leftover.path.string(), damage.what());

@@ -8,20 +8,21 @@
 #include <string>
 #include <thread>
 
-#include "server/ingest/library.hpp"
+#include "server/changes.hpp"
+#include "server/ingest/archive.hpp"
 
 namespace statescope::ingest {
 
 class SpoolWatch {
  public:
   // Looks into `folder` every second, if there is one, for games that reported to this address and port.
-  SpoolWatch(Library& library, std::filesystem::path folder, const std::string& address, std::uint16_t port);
+  SpoolWatch(Archive& archive, std::filesystem::path folder, const std::string& address, std::uint16_t port);
 
   // Returns when all that are there now have been tried.
   void collect();
 
  private:
-  Library& library_;
+  Archive& archive_;
   const std::filesystem::path folder_;
   std::set<std::string> destinations_;
 

@@ -59,6 +59,8 @@ const plain: Record<string, Holder[]> = {
   "GET file/{recording}": view,
   "POST logout": anyone,
   "GET openapi.json": anyone,
+  "GET /healthz": anyone,
+  "GET /metrics": view,
 };
 const special = { "GET game": report, "GET viewer": view, "POST login": view };
 
@@ -88,8 +90,8 @@ test("over HTTP, with a token and with its cookie", async ({ box }) => {
   for (const [holder, token] of await holders(box)) {
     for (const [route, allowed] of Object.entries(plain)) {
       const [method, path = ""] = route.split(" ");
-      const ask = async (headers: Record<string, string>) =>
-        (await fetch(`${box.url}/api/v1/${path.replace(/\{\w+\}/, "abc")}`, { method, headers })).status;
+      const url = new URL(path.replace(/\{\w+\}/, "abc"), `${box.url}/api/v1/`);
+      const ask = async (headers: Record<string, string>) => (await fetch(url, { method, headers })).status;
       expectVerdict(await ask(bearer(token)), holder, allowed, route);
       const cookie = await logIn(box, token);
       expect(cookie !== undefined, `login as ${holder}`).toBe(special["POST login"].includes(holder));

@@ -1,5 +1,7 @@
 #include "server/ingest/library.hpp"
 
+#include "server/ingest/lease.hpp"
+
 #include <gmock/gmock.h>
 
 #include "server/store/recording.hpp"
@@ -21,7 +23,7 @@ class LibraryTest : public testing::Test {
     library.emplace(folder.path(), std::vector<std::filesystem::path>(), grace, changes);
   }
 
-  std::unique_ptr<Library::Lease> connect(const std::string& id) {
+  std::unique_ptr<ingest::Lease> connect(const std::string& id) {
     auto lease = library->lease(hello(id).hello(), [] {});
     lease->builder().take(catalog());
     lease->builder().take(batch(0, 1, {begin(1, 1, "north")}));
