@@ -9,6 +9,7 @@ jobs=${CMAKE_BUILD_PARALLEL_LEVEL:-$(getconf _NPROCESSORS_ONLN)}
 build_packages=(
   g++ cmake ninja-build libboost1.81-dev libboost-url1.81-dev libprotobuf-dev protobuf-compiler
   libprotozero-dev libspdlog-dev libsqlite3-dev libzstd-dev libcli11-dev libtomlplusplus-dev libssl-dev
+  libnats-dev pkg-config
 )
 # shellcheck disable=SC2034
 test_packages=(libgtest-dev libgmock-dev libbenchmark-dev librapidcheck-dev libpugixml-dev)
@@ -55,13 +56,15 @@ install_build_tools() {
   install_packages "${build_packages[@]}" "${node[@]}" "$@"
 }
 
-# Installing nginx would start it on port 80 of every interface.
-unpack_nginx() {
-  ! PATH=$PATH:/usr/sbin:build/nginx/usr/sbin command -v nginx >/dev/null || return 0
-  command -v apt-get >/dev/null || die "the tests need nginx; put it on PATH"
-  mkdir -p build/nginx
-  (cd build/nginx && apt-get download -qq nginx && dpkg -x nginx_*.deb .) ||
-    die "cannot download nginx; run apt-get update, or put nginx on PATH"
+# unpack PACKAGE PROGRAM, onto `unpacked_path`. Installing nginx, nats-server or prometheus would start a service
+# on every interface.
+unpacked_path=/usr/sbin:$PWD/build/unpacked/usr/sbin:$PWD/build/unpacked/usr/bin
+unpack() {
+  ! PATH=$PATH:$unpacked_path command -v "$2" >/dev/null || return 0
+  command -v apt-get >/dev/null || die "this needs $2; put it on PATH"
+  mkdir -p build/unpacked
+  (cd build/unpacked && apt-get download -qq "$1" && dpkg -x "$1"_*.deb . && rm "$1"_*.deb) ||
+    die "cannot download $1; run apt-get update, or put $2 on PATH"
 }
 
 # need_node MAJOR
@@ -84,4 +87,14 @@ build() {
   (($# == 0)) || targets=(--target "$@")
   cmake --preset "$preset" --log-level=WARNING "${configure_options[@]}" >/dev/null
   cmake --build "build/$preset" --parallel "$jobs" "${targets[@]}"
+}
+
+# build_without_tests TARGET...
+build_without_tests() {
+  # shellcheck disable=SC2119
+  install_build_tools
+  need_node 18
+  # Once the tests have been configured they stay so, and neither script rebuilds the other's work.
+  grep -qs '^STATESCOPE_TESTS:BOOL=ON' build/default/CMakeCache.txt || configure_options=(-DSTATESCOPE_TESTS=OFF)
+  build default "$@"
 }

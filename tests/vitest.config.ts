@@ -9,5 +9,7 @@ export default defineConfig({
     expect: { poll: { timeout: 60_000 } },
     maxWorkers: 2,
     minWorkers: 1,
+    // For tests that say they are concurrent, which mostly wait.
+    maxConcurrency: 8,
   },
 });

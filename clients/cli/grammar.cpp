@@ -198,7 +198,9 @@ std::vector<Command> serving_commands() {
             "Stop recording below this much free space; the default is 1GB, or a tenth of a small disk",
             [](Options& o, Text t) { o.retention.keep_free = parse_size(t); }},
            {"--cache-size", "SIZE", "With --nats, how much to keep of closed recordings; the default is 10GB",
-            [](Options& o, Text t) { o.fleet.cache_bytes = parse_size(t); }}} +
+            [](Options& o, Text t) { o.fleet.cache_bytes = parse_size(t); }},
+           {"--nats-streams", "N", "With --nats, how many streams to spread batches over; the default is 16",
+            [](Options& o, Text t) { o.fleet.batch_streams = parse_count(t, 1, 1024); }}} +
            nats("Be one server of a fleet, on these NATS nodes, with commas between")},
       {"open",
        "Show a recording's file in the dashboard",

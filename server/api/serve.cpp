@@ -67,7 +67,7 @@ struct Server::Parts {
         endpoint(acceptor.local_endpoint()),
         hub(options.fleet ? cluster::clear_folder(options.data) : options.data, options.files, options.grace,
             options.retention.keep_free) {
-    if (gate.is_ready()) first_tokens = gate.make_first_tokens();
+    become_ready();
     if (fleet) fleet->serve_peers(std::bind_front(call_for_peer, std::ref(commons)));
     accept();
     network = std::jthread([this] { io.run(); });
@@ -103,6 +103,15 @@ struct Server::Parts {
       }
       accept();
     });
+  }
+
+  bool become_ready() {
+    try {
+      if (!first_tokens && gate.is_ready()) first_tokens = gate.make_first_tokens();
+    } catch (const ingest::Unavailable&) {
+      return false;
+    }
+    return first_tokens.has_value();
   }
 
   [[nodiscard]] std::unique_ptr<access::Store> token_store() const {
@@ -163,11 +172,7 @@ std::string Server::url() const {
   return parts_->url_at(address.is_v6() ? "::1" : "127.0.0.1");
 }
 
-bool Server::become_ready() {
-  if (!parts_->first_tokens && parts_->gate.is_ready())
-    parts_->first_tokens = parts_->gate.make_first_tokens();
-  return parts_->first_tokens.has_value();
-}
+bool Server::become_ready() { return parts_->become_ready(); }
 
 std::string Server::greeting() const {
   const auto new_tokens = parts_->first_tokens.value_or(std::vector<pb::Token>());

@@ -62,7 +62,7 @@ void Claim::flush(bool committed) {
       unsent_ = std::exchange(page_, {}).SerializeAsString();
       page_bytes_ = 0;
     }
-    const auto added = context_.streams.append(batch_stream, at_.subject, at_.last, unsent_);
+    const auto added = context_.streams.append(stream_of(at_.subject), at_.subject, at_.last, unsent_);
     if (!added) lose();
     expect_held();
     at_.last = *added;

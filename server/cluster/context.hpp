@@ -13,12 +13,13 @@ struct Context {
   Context(const Options& options, control::Hub& own)
       : hub(own),
         nats(options),
+        streams(nats, options),
         cache(streams, own.library.disk(), own.library.draft_folder(),
               options.cache_bytes.value_or(default_cache_bytes)) {}
 
   control::Hub& hub;
   Nats nats;
-  Streams streams{nats};
+  Streams streams;
   Bucket bucket{streams};
   Directory directory{bucket};
   Cache cache;

@@ -3,6 +3,7 @@
 #include <nats/nats.h>
 
 #include <cstdlib>
+#include <cstring>
 #include <fstream>
 #include <random>
 #include <sstream>
@@ -27,6 +28,7 @@ std::string_view data_of(const natsMsg* message) {
 
 // libnats puts its own file and line first.
 std::string cause_of(natsStatus status) {
+  if (status == NATS_SECURE_CONNECTION_WANTED) return "the node does not offer TLS";
   const char* last = nats_GetLastError(nullptr);
   const std::string_view detail = last == nullptr ? "" : last;
   const std::size_t start = detail.find("): ");
@@ -76,10 +78,35 @@ void set_tls(natsOptions* settings, const Options& options) {
                   "--nats-cert and --nats-key");
 }
 
-void set_credentials(natsOptions* settings, const Options& options) {
-  if (options.credentials_file) {
-    const char* file = readable_file(*options.credentials_file, "--nats-creds");
-    expect_accepted(natsOptions_SetUserCredentialsFromFiles(settings, file, nullptr), "--nats-creds");
+// The JWT in a .creds file starts with "eyJ", and the seed with "SU". libnats' own reader fails on the line
+// ends of Windows. It is read for each connection, so a renewed one needs no restart.
+std::string word_in_creds(const std::string& path, std::string_view start) {
+  std::ifstream file(path);
+  for (std::string word; file >> word;) {
+    if (word.starts_with(start)) return word;
+  }
+  return {};
+}
+
+natsStatus give_jwt(char** jwt, char** /*failure*/, void* path) {
+  *jwt = strdup(word_in_creds(*static_cast<std::string*>(path), "eyJ").c_str());
+  return *jwt == nullptr ? NATS_NO_MEMORY : NATS_OK;
+}
+
+natsStatus sign_nonce(char** /*failure*/, unsigned char** signature, int* size, const char* nonce,
+                      void* path) {
+  return nats_Sign(word_in_creds(*static_cast<std::string*>(path), "SU").c_str(), nonce, signature, size);
+}
+
+// `creds` must outlive the settings.
+void set_credentials(natsOptions* settings, std::optional<std::string>& creds) {
+  if (creds) {
+    const std::string file = readable_file(*creds, "--nats-creds");
+    if (word_in_creds(file, "eyJ").empty() || word_in_creds(file, "SU").empty())
+      throw Error::invalid("\"" + file +
+                           "\" is no .creds file, with a user's JWT and seed; check --nats-creds");
+    expect_accepted(natsOptions_SetUserCredentialsCallbacks(settings, give_jwt, &*creds, sign_nonce, &*creds),
+                    "--nats-creds");
   }
   const char* variable = std::getenv("STATESCOPE_NATS_AUTH");
   const std::string secret(trimmed(variable == nullptr ? "" : variable));
@@ -95,6 +122,7 @@ void set_credentials(natsOptions* settings, const Options& options) {
 }  // namespace
 
 struct Nats::Settings {
+  std::optional<std::string> creds;
   Owned<natsOptions, natsOptions_Destroy> handle;
 };
 
@@ -118,7 +146,7 @@ Nats::Nats(const Options& options)
   // It would print to stderr, and each such failure also fails a request.
   natsOptions_SetErrorHandler(
       settings, [](natsConnection*, natsSubscription*, natsStatus, void*) {}, nullptr);
-  set_credentials(settings, options);
+  set_credentials(settings, settings_->creds = options.credentials_file);
   if (options.ca_file || options.certificate_file || options.key_file ||
       std::ranges::any_of(urls_, [](const std::string& url) { return url.starts_with("tls://"); })) {
     set_tls(settings, options);
@@ -148,7 +176,8 @@ void Nats::connect() {
       return;
     }
     // A refusal says more than a node that is down.
-    if (status != NATS_NO_SERVER && status != NATS_TIMEOUT && status != NATS_IO_ERROR)
+    if (status != NATS_NO_SERVER && status != NATS_TIMEOUT && status != NATS_IO_ERROR &&
+        status != NATS_CONNECTION_CLOSED)
       cause = cause_of(status);
   }
   throw Unavailable(cause.empty() ? "no node answers" : cause);

@@ -17,6 +17,7 @@ struct Options {
   std::optional<std::string> key_file;
   // Of closed recordings on the local disk.
   std::optional<std::uint64_t> cache_bytes;
+  std::optional<std::uint32_t> batch_streams;
 
   bool operator==(const Options&) const = default;
 };

@@ -8,8 +8,8 @@ wire::Entry::Part start_part(Streams& streams, const std::string& id, std::uint6
   page.set_claim(claim);
   if (hello != nullptr) *page.mutable_hello() = *hello;
   wire::Entry::Part part;
-  part.set_subject(batch_stream.subject(id + '.' + random_name()));
-  const auto first = streams.append(batch_stream, part.subject(), 0, page.SerializeAsString());
+  part.set_subject(streams.any_batch_stream().subject(id + '.' + random_name()));
+  const auto first = streams.append(stream_of(part.subject()), part.subject(), 0, page.SerializeAsString());
   if (!first) throw Unavailable("NATS did not start the recording's batches");
   part.set_first(*first);
   return part;
@@ -17,13 +17,13 @@ wire::Entry::Part start_part(Streams& streams, const std::string& id, std::uint6
 
 std::optional<std::uint64_t> fence(Streams& streams, const wire::Entry::Part& part, std::uint64_t claim) {
   for (const Clock::time_point deadline = Clock::now() + lease_time; Clock::now() < deadline;) {
-    const auto last = streams.last(batch_stream, part.subject());
+    const auto last = streams.last(stream_of(part.subject()), part.subject());
     if (!last || last->data().empty()) return std::nullopt;
     wire::Page page;
     page.set_previous(last->seq());
     page.set_claim(claim);
     if (const auto added =
-            streams.append(batch_stream, part.subject(), last->seq(), page.SerializeAsString()))
+            streams.append(stream_of(part.subject()), part.subject(), last->seq(), page.SerializeAsString()))
       return added;
   }
   throw Unavailable("another server is still writing the recording");
@@ -33,7 +33,8 @@ void read_part(Streams& streams, const wire::Entry::Part& part, std::uint64_t la
                const std::function<void(const wire::Page&)>& visit) {
   wire::Page page;
   for (std::uint64_t previous = 0; previous < last;) {
-    const auto stored = streams.next(batch_stream, part.subject(), std::max(part.first(), previous + 1));
+    const auto stored =
+        streams.next(stream_of(part.subject()), part.subject(), std::max(part.first(), previous + 1));
     if (!stored || !page.ParseFromString(stored->data()) || page.claim() == 0 || page.previous() != previous)
       throw Unavailable("some of the recording's batches are missing from NATS");
     visit(page);

@@ -41,7 +41,13 @@ wire::Candidates Router::candidates(const pb::CommandRequest& command, const std
     if (!found.ParseFromString(bytes)) throw Declined("another server's answer cannot be read");
     if (!best.has_unknown() && found.has_unknown()) *best.mutable_unknown() = found.unknown();
     if (found.rank() > best.rank()) best.clear_recordings();
-    if (found.rank() >= best.rank()) best.mutable_recordings()->MergeFrom(found.recordings());
+    for (const pb::RecordingInfo& info : found.recordings()) {
+      // Two servers have one for a moment when its game moves.
+      const auto same = [&](const pb::RecordingInfo& known) { return known.id() == info.id(); };
+      if (found.rank() >= best.rank() &&
+          std::none_of(best.recordings().begin(), best.recordings().end(), same))
+        *best.add_recordings() = info;
+    }
     best.set_rank(std::max(best.rank(), found.rank()));
   }
   return best;

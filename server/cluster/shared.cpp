@@ -11,10 +11,10 @@ constexpr const char* breakpoints_prefix = "breakpoints.";
 
 // No server is involved.
 struct DirectAccess {
-  explicit DirectAccess(const Options& options) : nats(options) {}
+  explicit DirectAccess(const Options& options) : nats(options), streams(nats, options) {}
 
   Nats nats;
-  Streams streams{nats};
+  Streams streams;
   Bucket bucket{streams};
   SharedTokens tokens{bucket};
 };
@@ -61,7 +61,10 @@ std::unique_ptr<access::Store> SharedTokens::store(std::shared_ptr<void> owner) 
 }
 
 std::unique_ptr<access::Store> token_store(const Options& options) {
-  const auto direct = std::make_shared<DirectAccess>(options);
+  // How many streams of batches there are is for the servers to say.
+  Options for_tokens = options;
+  for_tokens.batch_streams = 0;
+  const auto direct = std::make_shared<DirectAccess>(for_tokens);
   try {
     direct->nats.connect();
     direct->streams.create();

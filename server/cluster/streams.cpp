@@ -8,6 +8,7 @@
 namespace statescope::cluster {
 namespace {
 
+constexpr std::string_view batches_prefix = "statescope.batches.";
 constexpr auto api_limit = 2s;
 constexpr auto api_patience = 10s;
 
@@ -37,6 +38,15 @@ std::string unreachable_because(const std::string& cause) {
 }
 
 }  // namespace
+
+Stream batch_stream(std::uint64_t number) {
+  return {fmt::format("STATESCOPE_BATCHES_{}", number), fmt::format("{}{}.", batches_prefix, number)};
+}
+
+Stream stream_of(const std::string& subject) {
+  if (!subject.starts_with(batches_prefix)) return file_stream;
+  return batch_stream(std::stoull(subject.substr(batches_prefix.size())));
+}
 
 std::uint64_t random_number() {
   thread_local std::random_device random;
@@ -93,7 +103,7 @@ void Streams::create() {
   const auto nanoseconds = [](std::chrono::nanoseconds time) { return time.count(); };
   const std::string repeats = fmt::format(R"("duplicate_window":{})", nanoseconds(30s));
   const std::string bucket = R"("max_msgs_per_subject":1,)";
-  create(batch_stream, repeats);
+  for (; created_ < batch_streams_; ++created_) create(batch_stream(created_), repeats);
   create(file_stream, repeats);
   create(shared_bucket, bucket + repeats);
   create(lease_bucket, bucket + fmt::format(R"("max_age":{})", nanoseconds(lease_time)));
@@ -150,7 +160,7 @@ void Streams::purge(const std::string& subject) {
     expect_success(reply);
     return reply.seq();
   });
-  erase(subject.starts_with(batch_stream.prefix) ? batch_stream : file_stream, rollup);
+  erase(stream_of(subject), rollup);
 }
 
 void Streams::erase(const Stream& stream, std::uint64_t sequence) {

@@ -9,18 +9,23 @@
 namespace statescope::cluster {
 
 struct Stream {
-  std::string_view name;
+  std::string name;
   // What its subjects start with.
-  std::string_view prefix;
+  std::string prefix;
 
   [[nodiscard]] std::string subject(std::string_view rest) const { return std::string(prefix).append(rest); }
 };
 
-inline constexpr Stream batch_stream{"STATESCOPE_BATCHES", "statescope.batches."};
-inline constexpr Stream file_stream{"STATESCOPE_FILES", "statescope.files."};
+// To purge a recording NATS reads all that its stream has got meanwhile, so recordings are spread over
+// several.
+[[nodiscard]] Stream batch_stream(std::uint64_t number);
+// For a subject of batches or of a file.
+[[nodiscard]] Stream stream_of(const std::string& subject);
+
+inline const Stream file_stream{"STATESCOPE_FILES", "statescope.files."};
 // Key-value buckets.
-inline constexpr Stream shared_bucket{"KV_statescope", "$KV.statescope."};
-inline constexpr Stream lease_bucket{"KV_statescope-servers", "$KV.statescope-servers."};
+inline const Stream shared_bucket{"KV_statescope", "$KV.statescope."};
+inline const Stream lease_bucket{"KV_statescope-servers", "$KV.statescope-servers."};
 
 // NATS removes a server's lease that is not renewed for so long. It outlasts an election, of 4 to 7 s.
 inline constexpr std::chrono::seconds lease_time = 10s;
@@ -38,10 +43,13 @@ class Streams {
   // A patient call tries again through an election.
   enum class Patience : std::uint8_t { none, patient };
 
-  explicit Streams(Nats& nats) : nats_(nats) {}
+  Streams(Nats& nats, const Options& options)
+      : nats_(nats), batch_streams_(options.batch_streams.value_or(16)) {}
 
-  // Makes those that are missing, with three copies unless NATS is a single node.
+  // Makes those that are missing, with three copies unless NATS is a single node. One thread at a time.
   void create();
+  // Servers need not agree on how many there are, since an entry names its subjects.
+  [[nodiscard]] Stream any_batch_stream() const { return batch_stream(random_number() % batch_streams_); }
 
   // The first of a subject from this sequence on. The subject may be ">".
   [[nodiscard]] std::optional<Stored> next(const Stream& stream, const std::string& subject,
@@ -72,6 +80,9 @@ class Streams {
   void create(const Stream& stream, const std::string& settings);
 
   Nats& nats_;
+  const std::uint32_t batch_streams_;
+  // How many of those `create` has seen.
+  std::uint32_t created_ = 0;
   mutable std::mutex mutex_;
   std::string unreachable_;
   // Why a write last failed for all its patience, and until when that counts as trouble.

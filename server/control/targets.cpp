@@ -37,8 +37,8 @@ std::vector<Target> machines_in(store::View& view, const pb::CommandRequest& req
   return found;
 }
 
-Targets targets_in(Hub& hub, const std::string& id, const pb::CommandRequest& request) {
-  auto recording = hub.archive->find(id);
+Targets targets_in(ingest::Archive& archive, const std::string& id, const pb::CommandRequest& request) {
+  auto recording = archive.find(id);
   store::View view = recording->view();
   std::vector<Target> machines = machines_in(view, request);
   return {std::move(recording), std::move(view), std::move(machines)};
@@ -54,7 +54,7 @@ Candidates find_candidates(Hub& hub, const pb::CommandRequest& request) {
   for (const pb::RecordingInfo& info : hub.library.list()) {
     if (info.has_ended()) continue;
     try {
-      Targets targets = targets_in(hub, info.id(), request);
+      Targets targets = targets_in(hub.library, info.id(), request);
       const int rank = (info.live() ? 2 : 0) + (targets.machines.front().live ? 1 : 0);
       if (rank > best_rank) best.clear();
       if (rank >= best_rank) best.push_back(std::move(targets));
@@ -68,7 +68,7 @@ Candidates find_candidates(Hub& hub, const pb::CommandRequest& request) {
 
 Targets find_targets(Hub& hub, const pb::CommandRequest& request) {
   if (!request.recording().empty()) {
-    Targets targets = targets_in(hub, request.recording(), request);
+    Targets targets = targets_in(*hub.archive, request.recording(), request);
     if (const auto info = targets.view.info(); info.has_ended()) {
       throw Error::conflict("the game of recording " + info.id() +
                             " has ended; commands need a running game");

@@ -108,7 +108,7 @@ export async function startNginx(box: Sandbox, lines: string, tls?: { cert: stri
     `daemon off; master_process off; pid ${pid}; events {}
      http { access_log off; ${folders.join(" ")} server { listen ${address} ${listen} ${lines} } }`,
   );
-  const unpacked = join(repository, "build/nginx/usr/sbin");
+  const unpacked = join(repository, "build/unpacked/usr/sbin");
   const nginx = box.shell(`PATH=$PATH:/usr/sbin:'${unpacked}' exec nginx -e stderr -p . -c '${settings}'`);
   // It writes the file once it listens.
   await until("nginx to listen", () => {

@@ -100,7 +100,7 @@ class Scene {
     await this.fleet.stored();
     await until(
       "the batches to be purged",
-      async () => (await this.fleet.nats.stream("BATCHES")).state.messages === 0,
+      async () => (await this.fleet.nats.stream("BATCHES_0")).state.messages === 0,
     );
   }
 }
@@ -112,7 +112,7 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
   test("when NATS nodes are killed, and come back", () =>
     Scene.play(async (scene) => {
       const { nats } = scene.fleet;
-      const { config } = await nats.stream("BATCHES");
+      const { config } = await nats.stream("BATCHES_0");
       expect(config).toMatchObject({ num_replicas: 3, storage: "file" });
       // A node that restarts goes through this recording's purge again, which must spare the others.
       const short = await tellStory(scene.first);
@@ -126,10 +126,10 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
       await until(
         "the node to lead again",
         async () => {
-          const { cluster } = await nats.stream("BATCHES");
+          const { cluster } = await nats.stream("BATCHES_0");
           if (cluster.leader === `n${leader}`) return true;
           if (cluster.replicas.every(({ current }: Json) => current))
-            await nats.request("$JS.API.STREAM.LEADER.STEPDOWN.STATESCOPE_BATCHES");
+            await nats.request("$JS.API.STREAM.LEADER.STEPDOWN.STATESCOPE_BATCHES_0");
         },
         180_000,
       );
@@ -186,6 +186,25 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
       expect(acknowledged).toBeLessThanOrEqual(Math.max(...arrived.map(({ body }) => Number(body.position))));
       await Promise.all(followers.map((index) => fleet.nats.startNode(index)));
       await Promise.all([healthy(first), healthy(survivor)]);
+    }));
+
+  test("when both servers change one entry at once, and all of NATS restarts", () =>
+    Fleet.with(3, async (fleet) => {
+      const servers = await fleet.pair();
+      await (await tellStory(servers[0])).end();
+      await fleet.stored();
+      const before = await servers[0].json("history", "--kind", "transition");
+      const texts = Array.from({ length: 20 }, (_, index) => `note ${index}`);
+      const added = await Promise.all(texts.map((text, index) => servers[index % 2]?.api("note", { text })));
+      expect(added.map((answer) => answer?.status)).toEqual(texts.map(() => 200));
+
+      await Promise.all(servers.map((box) => box.server.stop("SIGKILL")));
+      await Promise.all(fleet.nats.indexes.map((index) => fleet.nats.kill(index)));
+      await fleet.nats.start();
+      const fresh = await fleet.add();
+      expect(await fresh.json("history", "--kind", "transition")).toEqual(before);
+      const { bookmarks } = (await fresh.api("bookmarks")).body;
+      expect(bookmarks.map(({ text }: Json) => text).sort()).toEqual(["level loaded", ...texts].sort());
     }));
 
   test("when a server dies and its game does not return", () =>

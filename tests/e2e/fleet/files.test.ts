@@ -26,7 +26,7 @@ test("a closed recording is chunks and no batches, and a wrong chunk is noticed"
     await crowd(b, { machines: 500, transitions: 400_000, truth: "truth.csv" }, { STATESCOPE_URL: a.url })
       .result;
     await fleet.stored();
-    expect((await fleet.nats.stream("BATCHES")).state.messages).toBe(0);
+    expect((await fleet.nats.stream("BATCHES_0")).state.messages).toBe(0);
     const { state } = await fleet.nats.stream("FILES");
     expect(state.messages).toBeGreaterThan(1);
     await a.server.stop("SIGKILL");
@@ -74,10 +74,12 @@ test("notes, pins, uploads and deletes reach every server", () =>
 
 test("the cache keeps to its size, and retention to the fleet's", () =>
   Fleet.with(1, async (fleet) => {
-    const [a, b] = await fleet.pair("--cache-size", "400kB");
+    const [a, b] = await fleet.pair("--cache-size", "400kB", "--nats-streams", "3");
     const ids: string[] = [];
     while (ids.length < 5) ids.push(await recordStory(a));
     await fleet.stored();
+    const streams = await Promise.all([0, 1, 2].map((number) => fleet.nats.stream(`BATCHES_${number}`)));
+    expect(streams.map(({ state }) => state.messages)).toEqual([0, 0, 0]);
     const expected = await a.json("history");
     for (const id of [...ids, ...ids]) {
       expect(await b.json("history", "-r", id)).toEqual(expected);
@@ -101,7 +103,7 @@ test("a long recording gets a checkpoint, from which another server goes on", ()
     await game.report([{ time: 101, machine: "door", to: "Shut" }]);
     await until("the batches to be purged", async () => {
       const { stored_files_total } = await metrics(a);
-      return stored_files_total === 1 && (await fleet.nats.stream("BATCHES")).state.bytes < 5_000_000;
+      return stored_files_total === 1 && (await fleet.nats.stream("BATCHES_0")).state.bytes < 5_000_000;
     });
     await game.report([{ time: 102, machine: "door", to: "Open" }]);
     const before = await a.json("history");
@@ -117,7 +119,9 @@ test("a long recording gets a checkpoint, from which another server goes on", ()
 
 test("a crashed game's tail is uploaded by its next run, to another server", () =>
   Fleet.with(1, async (fleet) => {
-    const [a, b] = await fleet.pair();
+    // Servers need not agree on the number of streams.
+    const [a, b] = [await fleet.add("--nats-streams", "8"), await fleet.add()];
+    fleet.balancer.choose(a);
     const env = { STATESCOPE_URL: fleet.balancer.url };
     const game = crowd(
       b,

@@ -66,6 +66,8 @@ export class Fleet {
     const wires = await Promise.all(this.nats.indexes.map((node) => this.nats.wire(node, "client")));
     this.wires.set(box, wires);
     box.serveOptions = ["--nats", wires.map(({ address }) => `nats://${address}`).join(","), ...options];
+    // So that a test knows where to look, and which node to harm.
+    if (!options.includes("--nats-streams")) box.serveOptions.push("--nats-streams", "1");
     return box;
   }
 

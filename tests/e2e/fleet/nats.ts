@@ -121,7 +121,7 @@ export class Nats {
   }
 
   /** What the stream's leader says of it, with the count of each subject. */
-  stream(name: "BATCHES" | "FILES"): Promise<Json> {
+  stream(name: `BATCHES_${number}` | "FILES"): Promise<Json> {
     return until(`the stream ${name}`, async () => {
       const info = await this.request(`$JS.API.STREAM.INFO.STATESCOPE_${name}`, '{"subjects_filter":">"}');
       return info?.state && (this.count === 1 || info.cluster?.leader) && info;
@@ -129,7 +129,7 @@ export class Nats {
   }
 
   async leaderOfBatches(): Promise<number> {
-    return Number((await this.stream("BATCHES")).cluster.leader.slice(1));
+    return Number((await this.stream("BATCHES_0")).cluster.leader.slice(1));
   }
 
   async close(): Promise<void> {

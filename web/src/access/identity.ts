@@ -7,12 +7,16 @@ import { Store, useStore } from "../view/store";
 /** Who the server takes this browser for. It is "unknown" if the server has never answered. */
 export const identity = new Store<Identity | "asking" | "unknown" | "nobody">("asking");
 
+/** Why the server can let nobody in yet, as when it has never reached NATS. */
+export const notReady = new Store<string | undefined>(undefined);
+
 let questions = 0;
 
 async function ask() {
   const question = ++questions;
   const answer = await post("whoami").catch(() => undefined);
   if (question !== questions) return;
+  notReady.set(answer?.status === 429 ? answer.error : undefined);
   if (answer?.status === 200) identity.set(fromJson(IdentitySchema, answer.json));
   else if (answer?.status === 401) {
     disconnect();

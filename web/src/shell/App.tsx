@@ -1,4 +1,5 @@
 import { useEffect, useLayoutEffect } from "react";
+import { notReady } from "../access/identity";
 import { connection } from "../api/connection";
 import { Pace, useFeed } from "../api/useQuery";
 import { Buttons } from "../control/Buttons";
@@ -51,7 +52,9 @@ export function App() {
   const recording = useView("recording");
   const lost = useStore(connection) === "lost";
   const missing = useStore(recordingFeed, ({ error }) => error);
-  const notRecording = useStore(recordingsFeed, ({ data }) => data?.notRecording);
+  const trouble = useStore(recordingsFeed, ({ data }) => data?.notRecording);
+  const refusal = useStore(notReady);
+  const notRecording = lost ? refusal : trouble;
   const chosenTheme = useStore(theme);
   useLayoutEffect(() => {
     document.documentElement.style.colorScheme = chosenTheme;
@@ -61,12 +64,12 @@ export function App() {
   return (
     <DropTarget>
       <Header />
-      {lost && (
+      {lost && !refusal && (
         <p className="banner bad" role="alert">
           <strong>Connection lost.</strong> What you see is out of date. Reconnecting…
         </p>
       )}
-      {notRecording && !lost && (
+      {notRecording && (
         <p className="banner bad" role="alert">
           <strong>Not recording:</strong> {notRecording}
         </p>
