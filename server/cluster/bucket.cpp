@@ -77,6 +77,7 @@ std::string Bucket::read(const std::string& key) {
 
 std::uint64_t Bucket::edit(const std::string& key, const std::function<bool(std::string&)>& change) {
   const std::string subject = shared_bucket.subject(key);
+  const std::scoped_lock lock(editing_[std::hash<std::string>()(key) % editing_.size()]);
   for (int tries = 0; tries < max_edit_tries; ++tries) {
     Streams::Stored stored = streams_.last(shared_bucket, subject).value_or(Streams::Stored());
     if (!change(*stored.mutable_data())) return 0;

@@ -1,6 +1,7 @@
 // The key-value bucket that holds the fleet's recordings, tokens and breakpoints, as one server follows it.
 #pragma once
 
+#include <array>
 #include <deque>
 #include <map>
 
@@ -43,6 +44,9 @@ class Bucket {
   Streams& streams_;
   std::vector<std::pair<std::string, Listener>> listeners_;
   std::atomic<std::uint64_t> revision_ = 0;
+
+  // By a key's hash, so that only different servers ever race for one.
+  std::array<std::mutex, 256> editing_;
 
   std::mutex mutex_;
   // When the last catching up that succeeded began.

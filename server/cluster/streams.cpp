@@ -101,11 +101,15 @@ void Streams::create(const Stream& stream, const std::string& settings) {
 
 void Streams::create() {
   const auto nanoseconds = [](std::chrono::nanoseconds time) { return time.count(); };
-  const std::string repeats = fmt::format(R"("duplicate_window":{})", nanoseconds(30s));
+  // A 2.9 node that is killed soon after it has refused an id applies its last messages again when it starts,
+  // unless it still knows their ids. Each id takes memory, so the busiest streams keep them for less long.
+  const auto repeats = [&](std::chrono::nanoseconds window) {
+    return fmt::format(R"("duplicate_window":{})", nanoseconds(window));
+  };
   const std::string bucket = R"("max_msgs_per_subject":1,)";
-  for (; created_ < batch_streams_; ++created_) create(batch_stream(created_), repeats);
-  create(file_stream, repeats);
-  create(shared_bucket, bucket + repeats);
+  for (; created_ < batch_streams_; ++created_) create(batch_stream(created_), repeats(10min));
+  create(file_stream, repeats(6h));
+  create(shared_bucket, bucket + repeats(6h));
   create(lease_bucket, bucket + fmt::format(R"("max_age":{})", nanoseconds(lease_time)));
 }
 

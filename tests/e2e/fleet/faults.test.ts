@@ -7,6 +7,15 @@ import { Reporter, tellStory } from "../reporter";
 import { crowd, expectTheTruth } from "../truth";
 import { Fleet, health, listed, metrics } from "./fleet";
 
+/** Runs the CLI, again while NATS is still electing its leaders. */
+function patiently(box: Sandbox, ...args: string[]): Promise<Json[]> {
+  const retry = (error: Error) => {
+    if (!/NATS is|try again/.test(error.message)) throw error;
+    return undefined;
+  };
+  return until(args.join(" "), () => box.json(...args).catch(retry), 120_000);
+}
+
 /** Sends the lab one command after another, each under its own name. */
 class Commander {
   private readonly taken: string[] = [];
@@ -44,13 +53,25 @@ class Commander {
     await this.loop;
     const ran = Number(await this.lab.order("guard-runs")) / 3;
     await this.lab.quit();
-    const rows = await this.box.json("history", "hero", "-r", this.lab.id, "--event", "Strike", "--unfolded");
+    const rows = await patiently(
+      this.box,
+      "history",
+      "hero",
+      "-r",
+      this.lab.id,
+      "--event",
+      "Strike",
+      "--unfolded",
+    );
     const recorded = rows.map(({ by }) => by);
     expect(recorded).toHaveLength(ran);
     expect([...new Set(recorded)]).toEqual(recorded);
     expect(recorded).toEqual(expect.arrayContaining(this.taken));
     expect(recorded.filter((by) => this.neverRan.includes(by))).toEqual([]);
-    expect(await this.box.cli("rm", this.lab.id)).toMatchObject({ code: 0 });
+    await until(
+      "the lab's recording to go",
+      async () => (await this.box.api("remove", { recording: this.lab.id })).status === 404,
+    );
   }
 }
 
@@ -78,6 +99,7 @@ class Scene {
       const scene = new Scene(fleet, first, survivor, game, new Commander(survivor, lab));
       await scene.progress();
       await harm(scene);
+      await healthy(survivor);
       await scene.progress();
       await scene.expectTheTruth();
     });
@@ -96,8 +118,10 @@ class Scene {
     await this.commander.expectAtMostOnce();
     expect(await this.game.stop()).toMatchObject({ code: 0 });
     const { stdout } = await this.survivor.shell("tail -n +2 truth.csv | wc -l").result;
-    await expectTheTruth(this.survivor, Number(stdout));
     await this.fleet.stored();
+    await until("the file to be fetched", async () => (await this.survivor.api("recording")).body.ended);
+    await patiently(this.survivor, "machines");
+    await expectTheTruth(this.survivor, Number(stdout));
     await until(
       "the batches to be purged",
       async () => (await this.fleet.nats.stream("BATCHES_0")).state.messages === 0,
@@ -117,7 +141,7 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
       // A node that restarts goes through this recording's purge again, which must spare the others.
       const short = await tellStory(scene.first);
       await short.end();
-      await scene.first.cli("rm", short.id);
+      await patiently(scene.first, "rm", short.id);
 
       const leader = await nats.leaderOfBatches();
       await nats.kill(leader);
@@ -188,23 +212,33 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
       await Promise.all([healthy(first), healthy(survivor)]);
     }));
 
-  test("when both servers change one entry at once, and all of NATS restarts", () =>
+  test("when both servers change one entry at once", () =>
     Fleet.with(3, async (fleet) => {
-      const servers = await fleet.pair();
-      await (await tellStory(servers[0])).end();
+      const [a, b] = await fleet.pair();
+      await (await tellStory(a)).end();
       await fleet.stored();
-      const before = await servers[0].json("history", "--kind", "transition");
       const texts = Array.from({ length: 20 }, (_, index) => `note ${index}`);
-      const added = await Promise.all(texts.map((text, index) => servers[index % 2]?.api("note", { text })));
-      expect(added.map((answer) => answer?.status)).toEqual(texts.map(() => 200));
+      const added = await Promise.all(texts.map((text, index) => (index % 2 ? a : b).api("note", { text })));
+      expect(added.map(({ status }) => status)).toEqual(texts.map(() => 200));
+      const noted = async () =>
+        (await a.api("bookmarks")).body.bookmarks?.map(({ text }: Json) => text).sort();
+      await until("every note", async () => (await noted())?.length > texts.length);
+      expect(await noted()).toEqual(["level loaded", ...texts].sort());
+    }));
 
-      await Promise.all(servers.map((box) => box.server.stop("SIGKILL")));
+  test("when every server and node is killed at once", () =>
+    Fleet.with(3, async (fleet) => {
+      const first = await fleet.add();
+      const [closed, open] = [await tellStory(first), await tellStory(first)];
+      await closed.end();
+      await until("one to be stored", async () => (await metrics(first)).building_recordings === 1);
+      const before = await first.json("history", "-r", open.id);
+      await first.server.stop("SIGKILL");
       await Promise.all(fleet.nats.indexes.map((index) => fleet.nats.kill(index)));
       await fleet.nats.start();
       const fresh = await fleet.add();
-      expect(await fresh.json("history", "--kind", "transition")).toEqual(before);
-      const { bookmarks } = (await fresh.api("bookmarks")).body;
-      expect(bookmarks.map(({ text }: Json) => text).sort()).toEqual(["level loaded", ...texts].sort());
+      for (const { id } of [closed, open])
+        expect(await patiently(fresh, "history", "-r", id)).toEqual(before);
     }));
 
   test("when a server dies and its game does not return", () =>

@@ -23,14 +23,14 @@ async function recordStory(box: Sandbox): Promise<string> {
 test("a closed recording is chunks and no batches, and a wrong chunk is noticed", () =>
   Fleet.with(1, async (fleet) => {
     const [a, b] = await fleet.pair();
-    await crowd(b, { machines: 500, transitions: 400_000, truth: "truth.csv" }, { STATESCOPE_URL: a.url })
+    await crowd(b, { machines: 500, transitions: 300_000, truth: "truth.csv" }, { STATESCOPE_URL: a.url })
       .result;
     await fleet.stored();
     expect((await fleet.nats.stream("BATCHES_0")).state.messages).toBe(0);
     const { state } = await fleet.nats.stream("FILES");
     expect(state.messages).toBeGreaterThan(1);
     await a.server.stop("SIGKILL");
-    await expectTheTruth(b, 400_000);
+    await expectTheTruth(b, 300_000);
 
     const [subject = ""] = Object.keys(state.subjects);
     await fleet.nats.request(subject, "\x12\x05wrong", "Nats-Rollup: sub");

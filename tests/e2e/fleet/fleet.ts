@@ -74,6 +74,7 @@ export class Fleet {
   async add(...options: string[]): Promise<Sandbox> {
     const box = await this.prepare(...options);
     await box.serve();
+    await until("it to be healthy", async () => (await health(box)).code === 200);
     return box;
   }
 
