@@ -50,6 +50,7 @@ has_new_boost() {
 }
 
 # install_build_tools [PACKAGE...]
+# shellcheck disable=SC2120
 install_build_tools() {
   local node=()
   command -v npm >/dev/null || node=(nodejs npm)
