@@ -23,8 +23,10 @@ std::shared_ptr<const T> unless_damaged(Recent<Key, T>& cache, const Key& key, U
 
 std::size_t copy_hash(const std::filesystem::path& path) {
   namespace fs = std::filesystem;
+  // libc++ counts this time in 128 bits.
+  const auto written = static_cast<std::int64_t>(fs::last_write_time(path).time_since_epoch().count());
   return std::hash<std::string>()(fs::canonical(path).string() + " " + std::to_string(fs::file_size(path)) +
-                                  " " + std::to_string(fs::last_write_time(path).time_since_epoch().count()));
+                                  " " + std::to_string(written));
 }
 
 }  // namespace
