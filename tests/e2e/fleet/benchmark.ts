@@ -7,7 +7,7 @@ import { type Json, type Process, Sandbox, until } from "../harness";
 import { Fleet, metrics } from "./fleet";
 
 const given = process.argv.slice(2).filter((word) => word !== "--");
-const [games, seconds, streams] = [Number(given[0] ?? 120), Number(given[1] ?? 20), given[3] ?? "16"];
+const [games, seconds, streams] = [Number(given[0] ?? 60), Number(given[1] ?? 10), given[3] ?? "16"];
 const fleets = (given[2] ?? "0,1,2,4").split(",").map(Number);
 const gamesInAProcess = 100;
 
@@ -68,6 +68,9 @@ async function measure(servers: Sandbox[], fleet?: Fleet) {
   await sleep(seconds * 1000);
   const steady = await sinceSteady();
 
+  // Closing may take long, on a slow disk.
+  console.error(`${servers.length} servers, ${nodes.length} nodes:`, JSON.stringify({ idle, steady }));
+
   // With no goodbye, each recording is closed, stored and purged after its grace period.
   await Promise.all(swarms.map((swarm) => swarm.stop("SIGKILL")));
   rmSync(env.STATESCOPE_SPOOL, { recursive: true });
@@ -83,7 +86,7 @@ async function measure(servers: Sandbox[], fleet?: Fleet) {
     "batches a second": rounded(steady.batches / steady.time),
     "bytes a batch": rounded(steady.bytes / steady.batches),
     "servers: µs a batch": rounded((sum(steady.server) / steady.batches) * 1e6),
-    "busiest server: % of a CPU": rounded((Math.max(...steady.server) / steady.time) * 100),
+    "busiest server: µs a batch of all": rounded((Math.max(...steady.server) / steady.batches) * 1e6),
     "pages a second": rounded(steady.pages / steady.time),
     "all nodes: µs a batch": rounded((beyondIdle(steady) / steady.batches) * 1e6),
     "all nodes: µs a page": rounded((beyondIdle(steady) / steady.pages) * 1e6) || 0,
