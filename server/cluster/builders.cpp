@@ -42,6 +42,7 @@ std::shared_ptr<Claim> Builders::claim_of(const std::string& id) {
 std::vector<std::shared_ptr<Claim>> Builders::claims() {
   std::vector<std::shared_ptr<Claim>> all;
   const std::scoped_lock lock(mutex_);
+  all.reserve(claims_.size());
   for (const auto& [id, claim] : claims_) all.push_back(claim);
   return all;
 }
@@ -213,7 +214,7 @@ void Builders::store_closed(Claim& claim) {
 
 pb::RecordingInfo Builders::adopt(const ingest::Draft& upload) {
   const ingest::Draft spare(context_.hub.library.draft_folder());
-  const ingest::Draft& file = prepare_upload(context_, upload, spare);
+  const ingest::Draft& file = *prepare_upload(context_, upload, spare);
   wire::Entry fresh = entry_for_upload(file);
   context_.bucket.catch_up();
   Directory& directory = context_.directory;

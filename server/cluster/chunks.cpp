@@ -28,7 +28,7 @@ void each_piece(const std::filesystem::path& path, const std::function<void(std:
 
 void write_pieces(const std::filesystem::path& path, const std::function<void(const PieceSink&)>& fill) {
   std::ofstream file(path, std::ios::binary);
-  fill([&](std::string_view piece) { file.write(piece.data(), std::ssize(piece)); });
+  fill([&](std::string_view piece) { file << piece; });
   file.close();
   if (!file)
     throw Error(pb::Error::CODE_INTERNAL, "cannot save a copy of the recording; check the server's disk");

@@ -89,20 +89,20 @@ void erase_recording(Context& context, const std::string& id,
   edit_claimed(context.directory, id, claim, &wire::Entry::Clear);
 }
 
-const ingest::Draft& prepare_upload(Context& context, const ingest::Draft& upload,
+const ingest::Draft* prepare_upload(Context& context, const ingest::Draft& upload,
                                     const ingest::Draft& spare) {
   const std::string name = "the uploaded file";
   if (ingest::is_stream(upload.path())) {
     ingest::build_from_stream(upload.path(), name, spare.path(), [&] {
       context.hub.library.disk().expect_room_to_keep(model::max_message_bytes);
     });
-    return spare;
+    return &spare;
   }
   if (!store::Recording::open(upload.path(), store::Access::read, name)->info().has_ended() ||
       store::check_file(upload.path(), name) != store::Journal::closed) {
     ingest::Builder(store::Recording::open(upload.path(), store::Access::write, name)).close();
   }
-  return upload;
+  return &upload;
 }
 
 wire::Entry entry_for_upload(const ingest::Draft& closed) {

@@ -17,7 +17,7 @@ void erase_recording(Context& context, const std::string& id,
                      const std::function<bool(const wire::Entry&)>& wanted);
 
 // Makes a closed recording of an uploaded file, in place or in `spare`, and gives which.
-[[nodiscard]] const ingest::Draft& prepare_upload(Context& context, const ingest::Draft& upload,
+[[nodiscard]] const ingest::Draft* prepare_upload(Context& context, const ingest::Draft& upload,
                                                   const ingest::Draft& spare);
 
 // Unlisted, and with no builder yet.
