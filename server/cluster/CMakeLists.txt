@@ -15,9 +15,6 @@ if(NOT TARGET PkgConfig::libnats)
   return()
 endif()
 
-# For a static libnats.
-target_link_libraries(PkgConfig::libnats INTERFACE OpenSSL::SSL Threads::Threads)
-
 set(generated ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.cc ${CMAKE_CURRENT_BINARY_DIR}/cluster.pb.h)
 add_custom_command(
   OUTPUT ${generated}

@@ -6,7 +6,7 @@ namespace statescope::cluster {
 namespace {
 
 Error no_nats() {
-  return Error::invalid("this build has no NATS support; use the Linux package, or build with libnats-dev");
+  return Error::invalid("this build has no NATS support; use the .deb, or build with libnats-dev");
 }
 
 }  // namespace
