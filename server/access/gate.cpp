@@ -111,7 +111,12 @@ auto Gate::change(Work work) {
   }
   const std::scoped_lock lock(store_mutex_);
   auto result = work(tokens_.value());
-  read_store();
+  try {
+    read_store();
+  } catch (const Error& failure) {
+    // The result may hold a secret that is told only once, and the next refresh reads the store again.
+    if (failure.code() != pb::Error::CODE_BUSY) throw;
+  }
   return result;
 }
 
@@ -130,7 +135,8 @@ std::vector<pb::Token> Gate::make_first_tokens() {
         made.push_back(tokens.add(request));
       } catch (const Error& failure) {
         // Of the servers of a fleet that start together, the one that makes the admin's makes them all.
-        if (failure.code() != pb::Error::CODE_CONFLICT) throw;
+        // Those that were made must be told, whatever fails after them.
+        if (made.empty() && failure.code() != pb::Error::CODE_CONFLICT) throw;
         break;
       }
     }

@@ -84,6 +84,8 @@ std::unique_ptr<ingest::Lease> Builders::lease(pb::Hello hello, std::function<vo
     });
   }
   auto lease = context_.hub.library.lease(hello, std::move(evict), owner);
+  // After a failure of the disk, the library has opened the file anew.
+  if (lease->builder().writer().recording() != claim->recording) claim->lose();
   lease->attach(claim);
   claim->flush(false);
   claim->report();
@@ -100,7 +102,7 @@ std::shared_ptr<Claim> Builders::take(const std::string& id, const pb::Hello* he
   start.revision = context_.directory.edit(id, [&](wire::Entry& entry) {
     if (entry.claim() != start.number && !wanted(entry)) return false;
     const bool is_new = !entry.has_info();
-    from_another = !entry.builder().empty();
+    from_another = !entry.builder().empty() && entry.builder() != context_.servers.self();
     if (is_new) {
       entry.mutable_info()->set_id(id);
       entry.mutable_info()->set_game(hello->game());
@@ -183,7 +185,9 @@ void Builders::tend(const std::string& id) {
     if (!claim) return;
   }
   if (claim->needs_report()) claim->report();
-  if (claim->recording->info().has_ended()) return store_closed(*claim);
+  // A game whose last acknowledgement was lost comes back to a recording that has ended.
+  if (const auto info = claim->recording->info(); info.has_ended() && !info.live())
+    return store_closed(*claim);
   if (const auto checkpoint = claim->checkpoint()) {
     store_file(context_, id, claim->number, *checkpoint->copy, checkpoint->next_subject, [](wire::Entry&) {});
     claim->set_checkpoint({});

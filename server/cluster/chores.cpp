@@ -8,6 +8,9 @@ namespace {
 // They mostly wait for NATS.
 constexpr int chore_threads = 8;
 constexpr auto chore_retry = 2s;
+// In a long outage, recordings close as abrupt though their games are running. These get to resume them
+// before any is listed or stored so.
+constexpr auto games_first = 5s;
 
 }  // namespace
 
@@ -33,8 +36,9 @@ void Chores::plan() {
   try {
     context_.streams.expect_reachable();
   } catch (const Unavailable&) {
-    return;
+    resting_until_ = Clock::now() + games_first;
   }
+  if (Clock::now() < resting_until_) return;
   const std::vector<std::string> due = builders_.untended();
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();

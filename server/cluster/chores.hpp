@@ -20,6 +20,8 @@ class Chores {
 
   Context& context_;
   Builders& builders_;
+  // For the thread that plans.
+  Clock::time_point resting_until_;
   std::mutex mutex_;
   std::condition_variable_any planned_;
   // Each recording is in it at most once, and then among `taken_` until it is done.

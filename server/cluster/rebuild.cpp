@@ -1,7 +1,5 @@
 #include "server/cluster/rebuild.hpp"
 
-#include <spdlog/spdlog.h>
-
 #include "server/cluster/pages.hpp"
 
 namespace statescope::cluster {
@@ -20,14 +18,10 @@ void rebuild(Context& context, const wire::Entry& entry, Claim::Start& start, co
     context.hub.library.disk().expect_room();
     if (!builder) builder.emplace(draft.path(), page.hello());
     for (const wire::Page::Message& message : page.messages()) {
-      try {
-        const pb::GameMessage& taken = builder->take(message.bytes(), Micros(message.arrived()));
-        clean = clean || (taken.has_goodbye() && !taken.goodbye().abrupt());
-        ended = entry.info().has_ended() || clean || taken.has_goodbye();
-      } catch (const model::Malformed& wrong) {
-        // A server of another version took it. Refusing it here would leave the recording with no builder.
-        spdlog::warn("skipped a message of recording {}: {}", start.id, wrong.what());
-      }
+      // One that is refused, as by a server of another version, fails the takeover and leaves the pages.
+      const pb::GameMessage& taken = builder->take(message.bytes(), Micros(message.arrived()));
+      clean = clean || (taken.has_goodbye() && !taken.goodbye().abrupt());
+      ended = entry.info().has_ended() || clean || taken.has_goodbye();
     }
     start.weight += Claim::weight_of(page);
     ++context.pages_read;

@@ -166,6 +166,8 @@ bool Session::greet(std::string_view message, const Arrival& arrival) {
   ++hub_.counters.connections;
   link_.game = hello.game();
   recording_ = hello.recording();
+  // A connection that ended for want of NATS has left records that are taken and not committed.
+  if (lease_->builder().writer().dirty()) lease_->builder().commit();
   acknowledged_ = lease_->builder().writer().committed();
   spdlog::info("game \"{}\" connected to recording {} at position {}", printable(link_.game), recording_,
                acknowledged_);

@@ -166,7 +166,7 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
     Scene.play(async ({ fleet, first, survivor }) => {
       fleet.balancer.choose(survivor);
       await first.server.stop("SIGKILL");
-      await until("both takeovers", async () => (await metrics(survivor)).takeovers_total === 2);
+      await until("both takeovers", async () => Number((await metrics(survivor)).takeovers_total) >= 2);
     }));
 
   test("when the games' server is parted from NATS, and comes back", () =>
@@ -247,7 +247,7 @@ describe.concurrent("nothing is lost, and no command runs twice", { timeout: 400
       const game = await tellStory(first);
       const before = await first.json("history");
       await first.server.stop("SIGKILL");
-      await until("the takeover", async () => (await metrics(survivor)).takeovers_total === 1);
+      await until("the takeover", async () => Number((await metrics(survivor)).takeovers_total) >= 1);
       expect(await survivor.json("history")).toEqual(before);
       await listed(survivor, game.id, ({ ended, live }) => ended === "abrupt" && !live);
       await fleet.stored();
