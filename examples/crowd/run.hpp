@@ -3,6 +3,7 @@
 
 #include <CLI/CLI.hpp>
 
+#include <algorithm>
 #include <chrono>
 #include <cstdio>
 #include <span>
@@ -39,20 +40,23 @@ class Run {
     started_ = std::chrono::duration<double>(start.time_since_epoch()).count();
     for (std::int64_t number = 1; played_ < cues.size(); ++number) {
       const std::uint64_t end = settings_.after_frames(number);
+      const double before = settings_.rate != 0 ? cpu_seconds(Cpu::thread) : 0;
       if (!frame(cues.subspan(played_, end - played_))) break;
       played_ = end;
-      if (settings_.rate != 0)
-        std::this_thread::sleep_until(start + std::chrono::nanoseconds(number * 1'000'000'000 / 60));
+      if (settings_.rate == 0) continue;
+      worst_frame_ = std::max(worst_frame_, cpu_seconds(Cpu::thread) - before);
+      std::this_thread::sleep_until(start + std::chrono::nanoseconds(number * 1'000'000'000 / 60));
     }
     game_cpu_ = cpu_seconds(Cpu::thread) - game_cpu_;
   }
 
   // One line of JSON, with seconds of the monotonic clock and of CPU since play began.
   void report() const {
-    std::printf(R"({"transitions":%llu,"started":%.6f,"game_thread_cpu":%.6f,"process_cpu":%.6f})"
+    std::printf(R"({"transitions":%llu,"started":%.6f,"game_thread_cpu":%.6f,"process_cpu":%.6f,)"
+                R"("worst_frame":%.6f})"
                 "\n",
                 static_cast<unsigned long long>(played_), started_, game_cpu_,
-                cpu_seconds(Cpu::process) - process_cpu_);
+                cpu_seconds(Cpu::process) - process_cpu_, worst_frame_);
   }
 
  private:
@@ -61,6 +65,8 @@ class Run {
   double started_ = 0;
   double process_cpu_ = 0;
   double game_cpu_ = 0;
+  // In CPU time, and only at a pace.
+  double worst_frame_ = 0;
 };
 
 }  // namespace crowd

@@ -15,9 +15,10 @@ statescope_benchmark(bench_rows SOURCES rows.cpp LINK statescope_proto statescop
 statescope_benchmark(bench_dispatch SOURCES dispatch*.cpp LINK Statescope::statescope statescope_asio)
 # The shared library comes first, so that it gives the C functions.
 statescope_benchmark(bench_probes SOURCES probes.cpp LINK Statescope::c Statescope::statescope)
+statescope_benchmark(bench_shapes SOURCES shapes_game.cpp LINK Statescope::statescope)
 statescope_benchmark(bench_query SOURCES query*.cpp LINK statescope_query statescope_ingest)
 statescope_benchmark(bench_rates SOURCES rates.cpp LINK analysis_games)
-statescope_benchmark(bench_compare SOURCES analysis.cpp compare.cpp outside.cpp process.cpp recorders.cpp
+statescope_benchmark(bench_compare SOURCES analysis.cpp compare.cpp outside.cpp process.cpp recorders.cpp shapes.cpp
                      LINK protobuf::libprotobuf statescope_asio)
 target_compile_definitions(bench_compare PRIVATE STATESCOPE_PROGRAMS="$<TARGET_FILE_DIR:bench_compare>")
 

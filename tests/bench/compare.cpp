@@ -2,6 +2,7 @@
 #include <algorithm>
 #include <cstdlib>
 #include <iostream>
+#include <map>
 
 #include "tests/bench/recorders.hpp"
 #include "tests/bench/table.hpp"
@@ -12,16 +13,16 @@ namespace {
 using Runs = std::vector<Measure>;
 
 struct Contest {
-  Runs ours, clocked, tracy, rows;
+  std::map<With, Runs> ours;
+  Runs tracy, rows;
 };
 
 // The recorders take turns, so that a change in the machine's mood touches them all.
-Contest contest(crowd::Settings settings, int rounds, bool with_clock) {
+Contest contest(crowd::Settings settings, int rounds, const std::vector<With>& ways) {
   Contest runs;
   for (int round = 1; round <= rounds; ++round) {
     settings.seed = round;
-    runs.ours.push_back(run_statescope(settings));
-    if (with_clock) runs.clocked.push_back(run_statescope(settings, true));
+    for (const With with : ways) runs.ours[with].push_back(run_statescope(settings, with));
     if (has_tracy()) runs.tracy.push_back(run_tracy(settings));
     crowd::Settings fewer = settings;
     fewer.transitions = std::min<std::uint64_t>(settings.transitions, 1'000'000);
@@ -30,34 +31,52 @@ Contest contest(crowd::Settings settings, int rounds, bool with_clock) {
   return runs;
 }
 
+struct Targets {
+  double tracy = unmeasured;
+  // Unless it has one, the run with a clock read each gets no row.
+  double clock_each = unmeasured;
+  double rows = unmeasured;
+};
+
 // Gives Tracy's time on the game thread.
 double compare_recorders(const Options& options) {
-  const int rounds = options.quick ? 1 : 5;
-  const auto rows = [&](const char* name, const char* unit, const Contest& runs, const Runs& ours,
-                        double Measure::* field, double tracy_target, double rows_target = unmeasured) {
-    print({name, unit, median(ours, field), "Tracy", median(runs.tracy, field), tracy_target}, options);
-    if (&ours == &runs.clocked) return;
-    print({name, unit, median(ours, field), "row per message", median(runs.rows, field), rows_target},
+  const auto rows = [&](const std::string& name, const char* unit, const Contest& runs,
+                        double Measure::* field, Targets targets) {
+    constexpr std::array suffixes{"", ", a clock read each", ", findings followed", ", dashboard open"};
+    for (const auto& [with, ours] : runs.ours) {
+      if (with == With::clock_each && std::isnan(targets.clock_each)) continue;
+      print({name + suffixes.at(static_cast<std::size_t>(with)), unit, median(ours, field), "Tracy",
+             median(runs.tracy, field), with == With::clock_each ? targets.clock_each : targets.tracy},
+            options);
+    }
+    print({name, unit, median(runs.ours.at(With::nothing), field), "row per message",
+           median(runs.rows, field), targets.rows},
           options);
   };
-  const Contest flat = contest({}, rounds, true);
-  rows("Game thread with dispatch, frame clock", "ns", flat, flat.ours, &Measure::game_thread_ns, 3);
-  rows("Game thread with dispatch, a clock read each", "ns", flat, flat.clocked, &Measure::game_thread_ns, 1);
-  rows("Flat out to a closed file", "M/s", flat, flat.ours, &Measure::millions_a_second, 4, 40);
-  rows("Flat out to a closed file, a clock read each", "M/s", flat, flat.clocked, &Measure::millions_a_second,
-       2);
-  rows("CPU of both processes, flat out", "ns", flat, flat.ours, &Measure::all_cpu_ns, 5);
-  rows("Server memory at 10 M", "MiB", flat, flat.ours, &Measure::server_mebibytes, 4);
+  std::vector<With> ways{With::nothing, With::findings};
+  if (options.dashboard) ways.push_back(With::dashboard);
+  std::vector<With> and_clocked = ways;
+  and_clocked.push_back(With::clock_each);
+
+  const Contest flat = contest({}, options.quick ? 1 : 5, and_clocked);
+  rows("Game thread with dispatch", "ns", flat, &Measure::game_thread_ns, {3, 1});
+  rows("Flat out to a closed file", "M/s", flat, &Measure::millions_a_second, {4, 2, 40});
+  rows("CPU of both processes, flat out", "ns", flat, &Measure::all_cpu_ns, {5});
+  rows("Server memory at 10 M", "MiB", flat, &Measure::server_mebibytes, {4});
   if (!options.quick) {
-    print({"Server memory at 100 M", "MiB", run_statescope({.transitions = 100'000'000}).server_mebibytes},
+    const crowd::Settings longer{.transitions = 100'000'000};
+    print({"Server memory at 100 M", "MiB", run_statescope(longer).server_mebibytes}, options);
+    print({"Server memory at 100 M, findings followed", "MiB",
+           run_statescope(longer, With::findings).server_mebibytes},
           options);
   }
-  const Contest sweep = contest({.sweep = true}, options.quick ? 1 : 3, false);
-  rows("Disk, sweep, flat out", "B", sweep, sweep.ours, &Measure::disk_bytes, 2);
+  const Contest sweep = contest({.sweep = true}, options.quick ? 1 : 3, {With::nothing});
+  rows("Disk, sweep, flat out", "B", sweep, &Measure::disk_bytes, {2});
   const Contest paced =
-      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true}, 1, false);
-  rows("CPU off the game thread, 60 Hz", "ns", paced, paced.ours, &Measure::other_threads_ns, 2);
-  rows("Disk, sweep, 60 Hz", "B", paced, paced.ours, &Measure::disk_bytes, 2);
+      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true}, 1, ways);
+  rows("CPU off the game thread, 60 Hz", "ns", paced, &Measure::other_threads_ns, {2});
+  rows("Disk, sweep, 60 Hz", "B", paced, &Measure::disk_bytes, {2});
+  rows("The game's worst frame of 500, 60 Hz", "us", paced, &Measure::worst_frame_us, {});
   return median(flat.tracy, &Measure::game_thread_ns);
 }
 
@@ -120,18 +139,19 @@ int main(int argc, char** argv) try {
       options.json = true;
     } else if (argument == "--quick") {
       options.quick = true;
-    } else if (std::set<std::string>{"record", "dispatch", "query", "analysis", "live", "command"}.contains(
-                   argument)) {
+    } else if (argument == "--dashboard") {
+      options.dashboard = true;
+    } else if (std::set<std::string>{"record", "dispatch", "query", "analysis", "command", "idle", "shapes"}
+                   .contains(argument)) {
       options.parts.insert(argument);
     } else {
-      std::cerr << "usage: scripts/bench [--json] [--quick] [record] [dispatch] [query] [analysis] [live] "
-                   "[command]\n";
+      std::cerr << "usage: scripts/bench [--json] [--quick] [--dashboard] [record] [dispatch] [query] "
+                   "[analysis] [command] [idle] [shapes]\n";
       return 2;
     }
   }
   const bench::Scratch cache;
   setenv("XDG_CACHE_HOME", cache.path.c_str(), 1);
-  setenv("SPDLOG_LEVEL", "warn", 1);
   if (!bench::has_tracy()) std::cerr << "Tracy is left out: docs/performance.md says how to add it.\n";
   if (!options.json) {
     std::printf("%-60s %8s %-4s %-16s %8s %7s %7s\n", "", "ours", "", "peer", "theirs", "ratio", "target");
@@ -145,8 +165,9 @@ int main(int argc, char** argv) try {
   if (options.wants("dispatch")) bench::compare_dispatch(options, tracy_ns);
   if (options.wants("query")) bench::compare_queries(options);
   if (options.wants("analysis")) bench::time_analyses(options);
-  if (options.wants("live")) bench::time_live_findings(options);
   if (options.wants("command")) bench::time_commands(options);
+  if (options.wants("idle")) bench::time_idling(options);
+  if (options.wants("shapes")) bench::time_shapes(options);
 } catch (const std::exception& error) {
   std::cerr << "bench: " << error.what() << '\n';
   return 2;

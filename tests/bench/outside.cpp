@@ -1,6 +1,4 @@
 // What a user waits for: queries and commands through the CLI and HTTP, against a real server.
-#include <boost/asio/ip/tcp.hpp>
-
 #include <algorithm>
 #include <chrono>
 #include <random>
@@ -11,19 +9,6 @@
 
 namespace bench {
 namespace {
-
-// Throws unless the reply holds `expected`.
-void post(const Server& server, const std::string& method, const std::string& body,
-          const std::string& expected) {
-  boost::asio::ip::tcp::iostream http("127.0.0.1", server.port);
-  http << "POST /api/v1/" << method << " HTTP/1.1\r\nHost: 127.0.0.1:" << server.port
-       << "\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: " << body.size()
-       << "\r\n\r\n"
-       << body << std::flush;
-  const std::string reply(std::istreambuf_iterator<char>(http), {});
-  if (reply.find(expected) == std::string::npos)
-    throw std::runtime_error("a wrong answer: " + reply.substr(0, 500));
-}
 
 // In milliseconds, sorted. Each call follows a pause of up to one frame.
 template <class Call>
@@ -52,13 +37,13 @@ void time_queries_from_outside(const Options& options, const std::string& millio
   const auto moment = [&](std::size_t i) { return std::to_string(std::stoul(millions) * 4 * (i + 1)); };
   const auto enemy = [](std::size_t i) { return "enemy/" + std::to_string(1000 * i + 7); };
   row("all states at a time, HTTP", [&](std::size_t i) {
-    post(server, "machines", R"({"limit":10000,"at":{"time":)" + moment(i) + "}}", "enemy/9999");
+    server.post("machines", R"({"limit":10000,"at":{"time":)" + moment(i) + "}}", "enemy/9999");
   });
   row("all states at a time, CLI", [&](std::size_t i) {
     Process({program("statescope"), "machines", "--json", "--at", moment(i)}).wait();
   });
   row("one machine's history, HTTP", [&](std::size_t i) {
-    post(server, "records", R"({"limit":100000,"match":{"machine":")" + enemy(i) + "\"}}", "KIND_BEGAN");
+    server.post("records", R"({"limit":100000,"match":{"machine":")" + enemy(i) + "\"}}", "KIND_BEGAN");
   });
   row("one machine's history, CLI",
       [&](std::size_t i) { Process({program("statescope"), "history", "--json", enemy(i)}).wait(); });
@@ -73,13 +58,33 @@ void time_commands(const Options& options) {
   const Process game({program("traffic_light")});
   Process({program("statescope"), "wait", "north", "Green"}).wait();
   const std::vector<double> times = time_calls(options.quick ? 100 : 1000, [&](std::size_t i) {
-    post(server, "force",
-         std::string(R"({"machine":"north","state":")") + (i % 2 == 0 ? "Red" : "Green") + "\"}",
-         R"("taken":true)");
+    server.post("force",
+                std::string(R"({"machine":"north","state":")") + (i % 2 == 0 ? "Red" : "Green") + "\"}",
+                R"("taken":true)");
   });
   print(
       {"Command to outcome over HTTP, 60 Hz, p99", "ms", times[times.size() * 99 / 100], "1.5 frames", 25, 1},
       options);
+}
+
+// Each is the difference between a long run and a short one, which leaves starting and ending out.
+void time_idling(const Options& options) {
+  const int seconds = options.quick ? 3 : 20;
+  const auto serve = [](int length) {
+    Server server;
+    std::this_thread::sleep_for(std::chrono::seconds(length));
+    server.process.interrupt();
+    return server.process.wait().cpu_seconds * 1e3;
+  };
+  print({"An idle server's CPU, a second", "ms", std::max(serve(seconds) - serve(0), 0.0) / seconds},
+        options);
+  const auto play = [](std::uint64_t length) {
+    const Measure run = run_statescope({.machines = 100, .transitions = length, .rate = 1});
+    return run.all_cpu_ns * static_cast<double>(length) / 1e6;
+  };
+  print({"A game with one transition a second and its server, a second", "ms",
+         (play(seconds + 1) - play(1)) / seconds},
+        options);
 }
 
 }  // namespace bench

@@ -62,13 +62,13 @@ std::string Process::line() {
 
 void Process::interrupt() const { kill(pid_, SIGINT); }
 
-Process::Usage Process::wait() {
+Process::Usage Process::wait(int highest_code) {
   while (std::fgetc(output_) != EOF) {
   }
   int status = 0;
   rusage usage{};
   wait4(std::exchange(pid_, 0), &status, 0, &usage);
-  if (status != 0) throw std::runtime_error(name_ + " failed");
+  if (!WIFEXITED(status) || WEXITSTATUS(status) > highest_code) throw std::runtime_error(name_ + " failed");
   return {seconds(usage.ru_utime) + seconds(usage.ru_stime), static_cast<double>(usage.ru_maxrss) / 1024};
 }
 

@@ -26,8 +26,8 @@ class Process {
   // Without its newline. Empty at the end of the output.
   std::string line();
   void interrupt() const;
-  // Skips the rest of the output. Throws unless it exits with 0.
-  Usage wait();
+  // Skips the rest of the output. Throws unless it exits, with this code at most.
+  Usage wait(int highest_code = 0);
 
  private:
   std::string name_;

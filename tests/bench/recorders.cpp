@@ -1,11 +1,15 @@
 #include "tests/bench/recorders.hpp"
 
+#include <unistd.h>
+
 #include <algorithm>
 #include <boost/asio/ip/tcp.hpp>
 #include <chrono>
 #include <cstdlib>
+#include <optional>
 #include <sstream>
 #include <stdexcept>
+#include <thread>
 #include <vector>
 
 #include "tests/bench/table.hpp"
@@ -14,6 +18,7 @@ namespace bench {
 namespace {
 
 namespace fs = std::filesystem;
+using Words = std::vector<std::string>;
 
 std::vector<std::string> with_flags(std::vector<std::string> command, const crowd::Settings& settings) {
   command.insert(
@@ -31,9 +36,27 @@ std::string play(std::vector<std::string> command, const crowd::Settings& settin
   return report;
 }
 
-// Call it as soon as the server has exited.
-Measure measure(const std::string& report, const Process::Usage& server, const fs::path& folder) {
-  const std::chrono::duration<double> now = std::chrono::steady_clock::now().time_since_epoch();
+void open_dashboard(std::optional<Process>& browser, const Server& server, const fs::path& profile) {
+  Words command{"chromium",
+                "--headless",
+                "--disable-gpu",
+                "--disable-quic",
+                "--no-first-run",
+                "--log-level=3",
+                "--disable-background-networking",
+                "--disable-component-update",
+                "--disable-sync",
+                "--window-size=1440,860",
+                "--user-data-dir=" + profile.string(),
+                "http://127.0.0.1:" + server.port};
+  if (geteuid() == 0) command.emplace_back("--no-sandbox");
+  browser.emplace(command);
+  std::this_thread::sleep_for(std::chrono::seconds(4));
+}
+
+// `closed` is when the file was, on the steady clock.
+Measure measure(const std::string& report, const Process::Usage& server, const fs::path& folder,
+                double closed) {
   const double transitions = number_in(report, "transitions");
   const double game_thread = number_in(report, "game_thread_cpu");
   const double all = number_in(report, "process_cpu") + server.cpu_seconds;
@@ -42,9 +65,10 @@ Measure measure(const std::string& report, const Process::Usage& server, const f
   return {.game_thread_ns = game_thread * 1e9 / transitions,
           .other_threads_ns = (all - game_thread) * 1e9 / transitions,
           .all_cpu_ns = all * 1e9 / transitions,
-          .millions_a_second = transitions / 1e6 / (now.count() - number_in(report, "started")),
+          .millions_a_second = transitions / 1e6 / (closed - number_in(report, "started")),
           .disk_bytes = bytes / transitions,
-          .server_mebibytes = server.peak_mebibytes};
+          .server_mebibytes = server.peak_mebibytes,
+          .worst_frame_us = number_in(report, "worst_frame") * 1e6};
 }
 
 void check_recording(const fs::path& folder, const crowd::Settings& settings) {
@@ -94,13 +118,39 @@ Server::Server() : process({program("statescope"), "serve", "--port", "0", "--da
   setenv("STATESCOPE_URL", ("http://127.0.0.1:" + port).c_str(), 1);
 }
 
-Measure run_statescope(const crowd::Settings& settings, bool clock_each_record) {
+void Server::post(const std::string& method, const std::string& body, const std::string& expected) const {
+  boost::asio::ip::tcp::iostream http("127.0.0.1", port);
+  http << "POST /api/v1/" << method << " HTTP/1.1\r\nHost: 127.0.0.1:" << port
+       << "\r\nContent-Type: application/json\r\nConnection: close\r\nContent-Length: " << body.size()
+       << "\r\n\r\n"
+       << body << std::flush;
+  const std::string reply(std::istreambuf_iterator<char>(http), {});
+  if (reply.find(expected) == std::string::npos)
+    throw std::runtime_error("a wrong answer: " + reply.substr(0, 500));
+}
+
+Measure run_statescope(const crowd::Settings& settings, With with) {
   Server server;
-  std::vector<std::string> command{program("crowd"), "--report"};
-  if (clock_each_record) command.emplace_back("--clock-each");
+  const Scratch profile;
+  std::optional<Process> viewer;
+  if (with == With::findings) viewer.emplace(Words{program("statescope"), "findings", "--watch", "--json"});
+  if (with == With::dashboard) open_dashboard(viewer, server, profile.path);
+  Words command{program("crowd"), "--report"};
+  if (with == With::clock_each) command.emplace_back("--clock-each");
   const std::string report = play(command, settings);
+  // The file is closed by now. Findings may lag, and their CPU counts.
+  const double closed = steady_seconds();
+  if (with == With::findings) {
+    if (const std::string line = viewer->line(); !line.empty())
+      throw std::runtime_error("a false alarm: " + line);
+  }
+  if (with == With::dashboard) {
+    server.post("findings", "{}", "200 OK");
+    viewer->interrupt();
+  }
+  if (viewer) viewer->wait();
   server.process.interrupt();
-  const Measure result = measure(report, server.process.wait(), server.data.path);
+  const Measure result = measure(report, server.process.wait(), server.data.path, closed);
   check_recording(server.data.path, settings);
   return result;
 }
@@ -111,7 +161,8 @@ Measure run_rows(const crowd::Settings& settings) {
   const std::string report = play({program("bench_rows"), "--port", server.line()}, settings);
   if (server.line() != std::to_string(settings.transitions))
     throw std::runtime_error("the baseline lost rows");
-  return measure(report, server.wait(), folder.path);
+  const Process::Usage usage = server.wait();
+  return measure(report, usage, folder.path, steady_seconds());
 }
 
 Measure run_tracy(const crowd::Settings& settings) {
@@ -123,7 +174,8 @@ Measure run_tracy(const crowd::Settings& settings) {
   const Scratch folder;
   Process capture({"tracy-capture", "-a", "127.0.0.1", "-p", port, "-o", folder.path / "crowd.tracy"});
   const std::string report = play({program("bench_tracy")}, settings);
-  return measure(report, capture.wait(), folder.path);
+  const Process::Usage usage = capture.wait();
+  return measure(report, usage, folder.path, steady_seconds());
 }
 
 bool has_tracy() {
@@ -133,6 +185,10 @@ bool has_tracy() {
     if (fs::exists(fs::path(folder) / "tracy-capture")) return fs::exists(program("bench_tracy"));
   }
   return false;
+}
+
+double steady_seconds() {
+  return std::chrono::duration<double>(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
 }  // namespace bench

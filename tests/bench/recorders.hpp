@@ -9,7 +9,7 @@
 
 namespace bench {
 
-// All but the memory are for one transition.
+// All but the last two are for one transition.
 struct Measure {
   double game_thread_ns = 0;
   double other_threads_ns = 0;
@@ -17,6 +17,8 @@ struct Measure {
   double millions_a_second = 0;
   double disk_bytes = 0;
   double server_mebibytes = 0;
+  // Of a run at 60 Hz: the longest that the game thread worked in one frame.
+  double worst_frame_us = 0;
 };
 
 // NaN for no runs.
@@ -37,16 +39,22 @@ class Scratch {
 class Server {
  public:
   Server();
+  // Calls the HTTP API, and throws unless the reply holds `expected`.
+  void post(const std::string& method, const std::string& body, const std::string& expected) const;
+
   Scratch data;
   Process process;
   std::string port;
 };
 
+enum class With : std::uint8_t { nothing, clock_each, findings, dashboard };
+
 // Each throws if the recording is not what the game did.
-[[nodiscard]] Measure run_statescope(const crowd::Settings& settings, bool clock_each_record = false);
+[[nodiscard]] Measure run_statescope(const crowd::Settings& settings, With with = With::nothing);
 [[nodiscard]] Measure run_rows(const crowd::Settings& settings);
 // Tracy's file has no reader here, so only its game's states and both exit codes are checked.
 [[nodiscard]] Measure run_tracy(const crowd::Settings& settings);
 [[nodiscard]] bool has_tracy();
+[[nodiscard]] double steady_seconds();
 
 }  // namespace bench

@@ -16,6 +16,8 @@ struct Options {
   bool json = false;
   // One short run of each, to see that all works.
   bool quick = false;
+  // Records once more with the dashboard open in Chromium.
+  bool dashboard = false;
   std::set<std::string> parts;
 
   [[nodiscard]] bool wants(const char* part) const { return parts.empty() || parts.contains(part); }
@@ -54,6 +56,7 @@ inline void print(const Row& row, const Options& options) {
 void time_queries_from_outside(const Options& options, const std::string& millions);
 void time_commands(const Options& options);
 void time_analyses(const Options& options);
-void time_live_findings(const Options& options);
+void time_idling(const Options& options);
+void time_shapes(const Options& options);
 
 }  // namespace bench
