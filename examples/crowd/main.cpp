@@ -59,6 +59,11 @@ ss::Chart<Enemy> enemy_chart() {
 
 volatile std::sig_atomic_t stopped = 0;
 
+// Not inlined, since `play` has no registers to spare for this loop.
+[[gnu::noinline]] void send_all(ss::Machine<Enemy>* machines, std::span<const crowd::Cue> cues) {
+  for (const crowd::Cue cue : cues) machines[cue.machine()].send(ss::EventId{cue.event() + 1U});
+}
+
 int play(const Options& options) {
   const crowd::Settings& settings = options.settings;
   ss::Chart<Enemy> chart = enemy_chart();
@@ -94,9 +99,7 @@ int play(const Options& options) {
     machines.emplace_back(scope, chart, enemy, enemy.name);
   }
 
-  const auto send = [all = machines.data()](crowd::Cue cue) {
-    all[cue.machine()].send(ss::EventId{cue.event() + 1U});
-  };
+  const auto send = [all = machines.data()](crowd::Cue cue) { send_all(all, {&cue, 1}); };
   std::optional<crowd::Crew> crew;
   if (options.threads > 1) crew.emplace(options.threads, send);
   crowd::Run run(settings);
@@ -105,7 +108,7 @@ int play(const Options& options) {
     if (crew) {
       crew->play(cues);
     } else {
-      for (const crowd::Cue cue : cues) send(cue);
+      send_all(machines.data(), cues);
     }
     return stopped == 0;
   });

@@ -36,25 +36,21 @@ class Analyser : public query::Observer {
     return report();
   }
 
-  void reached(const query::Excerpt& excerpt, std::uint32_t index, Micros now) {
-    const Micros halt = now - latest_ > 1s ? halted(now, excerpt.records->stamp_of(index).frame) : Micros();
-    if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
-    latest_ = now;
-  }
-
   // This is most of what findings cost.
-  void swapped(const query::Swaps& swaps) {
+  void swapped(const query::Excerpt& excerpt, const query::Swaps& swaps) {
+    pass_time(*excerpt.records, swaps.begin, swaps.now);
     std::uint32_t* const occurred = occurred_.data();
-    for (const query::Swap& swap : swaps.all) occurred[swap.step] = 1;
+    for (const std::uint32_t step : std::span(swaps.steps, swaps.size)) occurred[step] = 1;
     stuck_.swapped(scene_, swaps);
     restless_.swapped(scene_, swaps);
     // The next record may be joined to the last.
-    for (std::size_t i = limits_.any() ? 0 : swaps.all.size() - 1; i < swaps.all.size(); ++i)
-      limits_.observe(scene_, happening(swaps.all[i].slot, swaps.all[i].step, swaps.first + i));
+    for (std::uint32_t i = limits_.any() ? 0 : swaps.size - 1; i < swaps.size; ++i)
+      limits_.observe(scene_, happening(swaps.slots[i], swaps.steps[i], excerpt.position(swaps.begin + i)));
   }
 
-  void record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move, Micros /*now*/) {
+  void record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move, Micros now) {
     const model::Records& records = *excerpt.records;
+    pass_time(records, index, now);
     step_ = records.steps[index];
     occurred_[step_] = 1;
     const Happening record = happening(records.slots[index], step_, records.first + index);
@@ -64,8 +60,8 @@ class Analyser : public query::Observer {
 
   void left(Slot slot, const model::Move& move, const model::Leaf& leaf, Micros now) {
     stuck_.left(scene_, slot, step_, leaf, now);
-    const query::Swap swap{slot, step_, now - leaf.since};
-    if (move.simple) restless_.swapped(scene_, {.all = {&swap, 1}, .now = now});
+    const Micros stay = now - leaf.since;
+    if (move.simple) restless_.swapped(scene_, {0, 1, now, &slot, &step_, &stay});
   }
 
   void skipped(const store::Gap& gap) {
@@ -88,6 +84,12 @@ class Analyser : public query::Observer {
     stuck_.learn(catalog);
     limits_.learn(catalog);
     restless_.learn(catalog);
+  }
+
+  void pass_time(const model::Records& records, std::uint32_t index, Micros now) {
+    const Micros halt = now - latest_ > 1s ? halted(now, records.stamp_of(index).frame) : Micros();
+    if (halt > 0s) scene_.clocks.leave_out(now - halt, now);
+    latest_ = now;
   }
 
   Happening happening(Slot slot, std::uint32_t step, model::Position position) {

@@ -47,9 +47,11 @@ void RestlessDetector::learn(const model::Catalog& catalog) {
 void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
   const auto mask = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
   const Way* const ways = ways_.data();
-  for (const auto [slot, step, stay] : swaps.all) {
-    const Way& way = ways[step];
-    Run& run = (*way.runs)[slot];
+  const auto [begin, size, now, slots, steps, stays] = swaps;
+  for (std::size_t i = 0; i < size; ++i) {
+    const Way& way = ways[steps[i]];
+    const Micros stay = stays[i];
+    Run& run = (*way.runs)[slots[i]];
     const std::uint32_t quick = mask(stay <= quick_stay);
     const std::uint32_t same_instant = mask(stay == 0s);
     const std::uint32_t back = quick & mask(way.undoes == run.came_from);
@@ -63,7 +65,7 @@ void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
     run.burst = burst;
     run.came_from = way.from;
     if (flips >= long_run || burst >= storm_size) [[unlikely]]
-      look_closer(scene, slot, scene.catalog.moves()[step], swaps.now, run);
+      look_closer(scene, slots[i], scene.catalog.moves()[steps[i]], now, run);
   }
 }
 

@@ -70,8 +70,8 @@ inline void StuckDetector::end_stay(const Scene& scene, Slot slot, const Exit& e
 
 void StuckDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
   const Exit* const exits = exits_.data();
-  const Micros now = swaps.now;
-  for (const query::Swap& swap : swaps.all) end_stay(scene, swap.slot, exits[swap.step], swap.stay, now);
+  const auto [begin, size, now, slots, steps, stays] = swaps;
+  for (std::size_t i = 0; i < size; ++i) end_stay(scene, slots[i], exits[steps[i]], stays[i], now);
 }
 
 void StuckDetector::left(const Scene& scene, Slot slot, std::uint32_t step, const model::Leaf& leaf,

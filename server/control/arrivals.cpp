@@ -50,7 +50,7 @@ void Arrivals::advance(const store::View& view, model::Position end, const Visit
     const std::uint32_t begin = states_.position - records->first;
     states_.check(view.catalog(), *records, begin);
     states_.apply(view.catalog(), *records, begin, std::min(end, records->end()) - records->first,
-                  [&](std::uint32_t index, Micros now) {
+                  model::Ahead([&](std::uint32_t index, Micros now) {
                     if (!enters_[records->steps[index]]) return;
                     const model::Slot slot = records->slots[index];
                     const model::Position position = records->first + index;
@@ -60,7 +60,7 @@ void Arrivals::advance(const store::View& view, model::Position end, const Visit
                       const model::Detail began = model::read_detail(records->detail_of(index));
                       visit({began.machine, began.name, now, slot, position});
                     }
-                  });
+                  }));
   }
 }
 

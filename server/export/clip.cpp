@@ -104,11 +104,11 @@ class Clip final : public Replayer {
                std::uint32_t end) override {
     batch_.clear(builder_.writer().states().position);
     std::uint32_t run = begin;
-    states.apply(catalog_, records, begin, end, [&](std::uint32_t index, Micros) {
-      if (keeps(records, index)) return;
-      if (run < index) batch_.append(records, run, index);
-      run = index + 1;
-    });
+    states.apply(catalog_, records, begin, end, model::Ahead([&](std::uint32_t index, Micros) {
+                   if (keeps(records, index)) return;
+                   if (run < index) batch_.append(records, run, index);
+                   run = index + 1;
+                 }));
     if (run < end) batch_.append(records, run, end);
     if (batch_.size() != 0) builder_.take_records(batch_);
     builder_.commit();

@@ -46,13 +46,13 @@ class Trace final : public Replayer {
     // `apply` calls back before each record, which is when the one before it has taken effect.
     store::Slot changed = 0;
     Micros changed_at{};
-    states.apply(catalog_, records, begin, end, [&](std::uint32_t index, Micros now) {
-      if (changed != 0) follow(states, changed, changed_at);
-      changed = records.slots[index];
-      changed_at = now;
-      position_ = records.first + index;
-      mark(records, index, now);
-    });
+    states.apply(catalog_, records, begin, end, model::Ahead([&](std::uint32_t index, Micros now) {
+                   if (changed != 0) follow(states, changed, changed_at);
+                   changed = records.slots[index];
+                   changed_at = now;
+                   position_ = records.first + index;
+                   mark(records, index, now);
+                 }));
     if (changed != 0) follow(states, changed, changed_at);
   }
 

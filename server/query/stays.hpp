@@ -3,8 +3,6 @@
 
 #include <algorithm>
 #include <array>
-#include <optional>
-#include <span>
 #include <vector>
 
 #include "server/query/walk.hpp"
@@ -23,104 +21,106 @@ struct Observer {
   void skipped(const store::Gap& /*gap*/) {}
 };
 
-// A transition from a machine's first leaf to another, which nearly every record is.
-struct Swap {
-  Slot slot = 0;
-  std::uint32_t step = 0;
-  // In the leaf that it left.
-  Micros stay{};
-};
-
-// Consecutive records of one time. They have been applied, which changed no facts.
+// Consecutive swaps of one time, from entry `begin` of an excerpt, as columns. They have been applied,
+// which changed no facts.
 struct Swaps {
-  std::span<const Swap> all;
-  Position first = 0;
+  std::uint32_t begin = 0;
+  std::uint32_t size = 0;
   Micros now{};
+  const Slot* slots = nullptr;
+  const std::uint32_t* steps = nullptr;
+  // In the leaf that each left.
+  const Micros* stays = nullptr;
 };
 
 // Hears of swaps in bulk, in place of `record`, `left` and `entered`: short loops overlap their cache misses.
-// It is told with `reached` of each new time, ahead of the first record.
 template <class Watcher>
-concept BulkObserver = requires(Watcher& watcher, const Excerpt& excerpt) {
-  watcher.swapped(Swaps());
-  watcher.reached(excerpt, std::uint32_t(), Micros());
+concept BulkObserver =
+    requires(Watcher& watcher, const Excerpt& excerpt) { watcher.swapped(excerpt, Swaps()); };
+
+template <class Watcher>
+class StayWitness : public model::Machines::Witness {
+ public:
+  StayWitness(const model::Catalog& catalog, const Excerpt& excerpt, const model::Machines& states,
+              Watcher& watcher)
+      : excerpt_(excerpt),
+        states_(states),
+        watcher_(watcher),
+        moves_(catalog.moves().data()),
+        slots_(excerpt.records->slots.data()),
+        steps_(excerpt.records->steps.data()),
+        first_(excerpt.begin) {}
+
+  void swapping(std::uint32_t index, const model::Machines::Cell& cell, Micros now) {
+    if constexpr (BulkObserver<Watcher>) {
+      stays_[index - first_] = now - cell.since;
+    } else {
+      const model::Move& move = moves_[steps_[index]];
+      watcher_.record(excerpt_, index, move, now);
+      watcher_.left(slots_[index], move, {move.from, cell.since}, now);
+      watcher_.entered(slots_[index], move, now);
+    }
+  }
+
+  void swapped(std::uint32_t begin, std::uint32_t end, Micros now) {
+    first_ = end;
+    if constexpr (BulkObserver<Watcher>)
+      watcher_.swapped(excerpt_, {begin, end - begin, now, slots_ + begin, steps_ + begin, stays_.data()});
+  }
+
+  void before(std::uint32_t index, Micros now) {
+    first_ = index + 1;
+    move_ = &moves_[steps_[index]];
+    slot_ = slots_[index];
+    watcher_.record(excerpt_, index, *move_, now);
+    before_.clear();
+    if (is_change(move_->kind) && states_.live(slot_)) states_.add_leaves(slot_, before_);
+    if (move_->kind != Kind::ended) return;
+    for (const model::Leaf& leaf : before_) watcher_.left(slot_, *move_, leaf, now);
+  }
+
+  // What such a change did is worked out from the difference.
+  void after(Micros now) {
+    if (!is_change(move_->kind) || move_->kind == Kind::ended) return;
+    after_.clear();
+    states_.add_leaves(slot_, after_);
+    const auto take = [&](const model::Leaf& leaf) {
+      const auto found = std::ranges::find(after_, leaf);
+      if (found == after_.end()) return false;
+      after_.erase(found);
+      return true;
+    };
+    const bool entered = take({move_->to, now});
+    for (const model::Leaf& leaf : before_) {
+      if (!take(leaf)) watcher_.left(slot_, *move_, leaf, now);
+    }
+    if (entered) watcher_.entered(slot_, *move_, now);
+  }
+
+ private:
+  const Excerpt& excerpt_;
+  const model::Machines& states_;
+  Watcher& watcher_;
+  const model::Move* const moves_;
+  const Slot* const slots_;
+  const std::uint32_t* const steps_;
+
+  // Of the swaps from this entry on.
+  std::uint32_t first_;
+  std::array<Micros, BulkObserver<Watcher> ? model::Machines::most_swaps : 0> stays_;
+  // Of the record that is no swap.
+  const model::Move* move_ = nullptr;
+  Slot slot_ = 0;
+  std::vector<model::Leaf> before_;
+  std::vector<model::Leaf> after_;
 };
 
 template <class Watcher>
 void replay(const model::Catalog& catalog, const Excerpt& excerpt, model::Machines& states,
             Watcher& watcher) {
-  const model::Records& records = *excerpt.records;
-  const model::Move* const moves = catalog.moves().data();
-  // A change that is not a plain swap of the first leaf is worked out afterwards, from the difference.
-  const model::Move* pending = nullptr;
-  Slot pending_slot = 0;
-  Micros pending_time{};
-  std::vector<model::Leaf> before;
-  const auto finish = [&] {
-    std::vector<model::Leaf> after = states.leaves(pending_slot);
-    const auto take = [&](const model::Leaf& leaf) {
-      const auto found = std::ranges::find(after, leaf);
-      if (found == after.end()) return false;
-      after.erase(found);
-      return true;
-    };
-    const bool entered = take({pending->to, pending_time});
-    for (const model::Leaf& leaf : before) {
-      if (!take(leaf)) watcher.left(pending_slot, *pending, leaf, pending_time);
-    }
-    if (entered) watcher.entered(pending_slot, *pending, pending_time);
-    pending = nullptr;
-  };
-
-  // The swaps from record `first_swap` on, and the record and time at which they must be handed over.
-  std::array<Swap, BulkObserver<Watcher> ? 512 : 0> swaps;
-  std::uint32_t first_swap = excerpt.begin;
-  std::uint32_t swaps_end = 0;
-  Micros swaps_time{};
-  const auto hand_over = [&](std::uint32_t end) {
-    if constexpr (BulkObserver<Watcher>) {
-      if (end > first_swap)
-        watcher.swapped({std::span(swaps).first(end - first_swap), excerpt.position(first_swap), swaps_time});
-    }
-  };
-
-  const Slot* const slots = records.slots.data();
-  const std::uint32_t* const steps = records.steps.data();
-  states.check(catalog, records, excerpt.begin);
-  states.apply(catalog, records, excerpt.begin, excerpt.end, [&](std::uint32_t index, Micros now) {
-    const model::Move& move = moves[steps[index]];
-    const Slot slot = slots[index];
-    const bool swap = move.simple && states.cells()[slot].leaf == move.from;
-    if constexpr (BulkObserver<Watcher>) {
-      if (!swap || index >= swaps_end || now != swaps_time) [[unlikely]] {
-        hand_over(index);
-        if (pending != nullptr) finish();
-        watcher.reached(excerpt, index, now);
-        first_swap = swap ? index : index + 1;
-        swaps_end = swap ? index + swaps.size() : 0;
-        swaps_time = now;
-      }
-      if (swap) [[likely]] {
-        swaps[index - first_swap] = {slot, steps[index], now - states.cells()[slot].since};
-        return;
-      }
-    }
-    if (pending != nullptr) finish();
-    watcher.record(excerpt, index, move, now);
-    if (swap) [[likely]] {
-      watcher.left(slot, move, {move.from, states.cells()[slot].since}, now);
-      watcher.entered(slot, move, now);
-    } else if (move.kind == Kind::ended) {
-      for (const model::Leaf& leaf : states.leaves(slot)) watcher.left(slot, move, leaf, now);
-    } else if (is_change(move.kind)) {
-      before = states.live(slot) ? states.leaves(slot) : std::vector<model::Leaf>();
-      pending = &move;
-      pending_slot = slot;
-      pending_time = now;
-    }
-  });
-  hand_over(excerpt.end);
-  if (pending != nullptr) finish();
+  if (!excerpt.checked) states.check(catalog, *excerpt.records, excerpt.begin);
+  states.apply(catalog, *excerpt.records, excerpt.begin, excerpt.end,
+               StayWitness(catalog, excerpt, states, watcher));
 }
 
 // Replays all that a forward walk gives. If that is only some slots, the states of the others go stale.

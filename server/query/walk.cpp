@@ -7,6 +7,7 @@ namespace {
 
 // Each slot costs two reads of each section's index, so past this many the blocks are quicker.
 constexpr std::size_t most_indexed_slots = 256;
+constexpr std::size_t most_kept_blocks = 8;
 constexpr Position recent_records = 65'536;
 
 }  // namespace
@@ -80,13 +81,16 @@ bool Walk::read_block(std::size_t number) {
   const Window read = left_.cut_to({block.first, block.end});
   pass(read, number, number);
   const Window wanted = read.cut_to(within_);
-  block_ = wanted.empty() || (steps_ != nullptr && !block_has(view, number, *steps_)) ? nullptr
-                                                                                      : view.records(number);
+  // Freed first, so that the next block lands in memory that is still in the processor's cache.
+  block_ = nullptr;
+  if (!wanted.empty() && (steps_ == nullptr || block_has(view, number, *steps_)))
+    block_ = view.records(number, ++blocks_read_ > most_kept_blocks ? store::Keep::no : store::Keep::yes);
   if (!block_) {
     if (read.first == block.first) excerpt_.gap = view.gap_in(number);
     return excerpt_.gap.has_value();
   }
   excerpt_.records = block_.get();
+  excerpt_.checked = view.checked();
   excerpt_.begin = wanted.first - block.first;
   excerpt_.end = wanted.end - block.first;
   if (!slots_) return true;

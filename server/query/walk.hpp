@@ -36,6 +36,8 @@ struct Excerpt {
   std::uint32_t end = 0;
   // Null if `records` is a whole block.
   const Position* positions = nullptr;
+  // They are known to follow the states before them.
+  bool checked = false;
 
   [[nodiscard]] Position position(std::uint32_t index) const noexcept {
     return positions != nullptr ? positions[index] : records->first + index;
@@ -86,6 +88,7 @@ class Walk {
   std::optional<std::size_t> unindexed_section_;
 
   std::shared_ptr<const model::Records> block_;
+  std::size_t blocks_read_ = 0;
   Picked picked_;
   Excerpt excerpt_;
 };

@@ -5,27 +5,31 @@
 #include "model/detail.hpp"
 
 namespace statescope::store {
+namespace {
+
+struct LifeWitness : model::Machines::Witness {
+  void before(std::uint32_t index, Micros now) {
+    const model::Move& move = head.catalog->moves()[records.steps[index]];
+    const Slot slot = records.slots[index];
+    const Position position = records.first + index;
+    if (move.kind == Kind::began && !head.states->live(slot)) {
+      const model::Detail detail = model::read_detail(records.detail_of(index));
+      head.lives.begun.push_back({detail.machine, std::string(detail.name), move.chart, slot, detail.supports,
+                                  position, never, now});
+    } else if (move.kind == Kind::ended && head.states->live(slot)) {
+      head.lives.ended.push_back({head.states->facts(slot).id, position + 1, now});
+    }
+  }
+
+  Head& head;
+  const model::Records& records;
+};
+
+}  // namespace
 
 void Head::append(const model::Records& records, std::uint32_t begin) {
   if (begin < records.size()) {
-    const model::Move* const moves = catalog->moves().data();
-    const std::uint32_t* const steps = records.steps.data();
-    const auto note_life = [&](std::uint32_t index, Micros now) {
-      const model::Move& move = moves[steps[index]];
-      const Slot slot = records.slots[index];
-      const Position position = records.first + index;
-      if (move.kind == Kind::began && !states->live(slot)) {
-        const model::Detail detail = model::read_detail(records.detail_of(index));
-        lives.begun.push_back({detail.machine, std::string(detail.name), move.chart, slot, detail.supports,
-                               position, never, now});
-      } else if (move.kind == Kind::ended && states->live(slot)) {
-        lives.ended.push_back({states->facts(slot).id, position + 1, now});
-      }
-    };
-    states->apply(*catalog, records, begin, records.size(), [&](std::uint32_t index, Micros now) {
-      if (!moves[steps[index]].simple) [[unlikely]]
-        note_life(index, now);
-    });
+    states->apply(*catalog, records, begin, records.size(), LifeWitness{{}, *this, records});
     tail.append(records, begin, records.size());
     for (const model::Stamp& stamp : tail.stamps_from(records.first + begin - tail.first)) {
       top_frame = std::max(top_frame, stamp.frame);

@@ -7,6 +7,8 @@
 #include <utility>
 #include <vector>
 
+#include "server/store/types.hpp"
+
 namespace statescope::store {
 
 // Safe from any thread.
@@ -17,7 +19,7 @@ class Recent {
 
   // `make` runs with no lock held, so two threads may both run it.
   template <class Make>
-  std::shared_ptr<const T> get(const Key& key, Make make) {
+  std::shared_ptr<const T> get(const Key& key, Make make, Keep keep) {
     std::unique_lock lock(mutex_);
     if (const auto found = std::ranges::find(items_, key, &Item::first); found != items_.end()) {
       std::rotate(items_.begin(), found, found + 1);
@@ -25,6 +27,7 @@ class Recent {
     }
     lock.unlock();
     auto made = std::make_shared<const T>(make());
+    if (keep == Keep::no) return made;
     lock.lock();
     items_.emplace(items_.begin(), key, made);
     if (items_.size() > capacity_) items_.pop_back();

@@ -13,9 +13,10 @@ namespace statescope::store {
 namespace {
 
 template <class Key, class T, class Unpack>
-std::shared_ptr<const T> unless_damaged(Recent<Key, T>& cache, const Key& key, Unpack unpack) {
+std::shared_ptr<const T> unless_damaged(Recent<Key, T>& cache, const Key& key, Unpack unpack,
+                                        Keep keep = Keep::yes) {
   try {
-    return cache.get(key, unpack);
+    return cache.get(key, unpack, keep);
   } catch (const model::Malformed&) {
     return nullptr;
   }
@@ -89,6 +90,7 @@ void Recording::load() {
   head_.tail.first = head_.summary.position = directory.last.end;
   head_.top_frame = directory.last.top_frame;
   health_.resize(head_.final_blocks);
+  opened_empty_ = saved.position == 0;
   if (saved.position != directory.last.end) load_tail(saved, directory.last);
 }
 
@@ -204,16 +206,18 @@ Entry Recording::entry(std::size_t number) {
   return entries_[place] = read;
 }
 
-std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog) {
+std::shared_ptr<const model::Records> Recording::records(const Entry& entry, const model::Catalog& catalog,
+                                                         Keep keep) {
   const Health known = health(entry.number);
   if (known == Health::damaged) return nullptr;
   // One for the process, so that memory does not grow with the recordings that are being viewed.
   static Recent<std::pair<std::uint64_t, PartId>, model::Records> blocks(16);
-  auto records = unless_damaged(blocks, {serial_, entry.records}, [&] {
+  const auto unpack = [&] {
     model::Records read = unpack_records(file_.part(entry.records), entry, catalog);
     if (known == Health::unread) expect_details(catalog, read);
     return read;
-  });
+  };
+  auto records = unless_damaged(blocks, {serial_, entry.records}, unpack, keep);
   const std::scoped_lock lock(mutex_);
   if (!records && health_.size() <= entry.number) health_.resize(entry.number + 1, Health::intact);
   if (entry.number < health_.size()) health_[entry.number] = records ? Health::intact : Health::damaged;

@@ -60,7 +60,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] Entry entry(std::size_t number);
   // Each is null if the part is damaged.
   [[nodiscard]] std::shared_ptr<const model::Records> records(const Entry& entry,
-                                                              const model::Catalog& catalog);
+                                                              const model::Catalog& catalog, Keep keep);
   [[nodiscard]] std::shared_ptr<const model::Machines> keyframe(const Entry& entry,
                                                                 const model::Catalog& catalog);
   [[nodiscard]] std::shared_ptr<const LifeChanges> lives(const Entry& entry, const model::Catalog& catalog);
@@ -86,6 +86,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   // The block that stands for a damaged tail. Only a writer adds it to the directory.
   std::optional<Entry> lost_tail_;
   bool lost_tail_saved_ = false;
+  bool opened_empty_ = false;
 
   // Guards all below but the caches. The writer reads what only it changes without it.
   mutable std::mutex mutex_;

@@ -83,4 +83,7 @@ struct Note {
   std::string by;
 };
 
+// Whether what is decoded goes into the cache. A long scan would only flush it, and the processor's too.
+enum class Keep : bool { no, yes };
+
 }  // namespace statescope::store

@@ -50,11 +50,13 @@ std::size_t View::block_at(Position position) const {
   return first_block([&](const Block& block) { return block.end > position; });
 }
 
-std::shared_ptr<const model::Records> View::records(std::size_t number) const {
+std::shared_ptr<const model::Records> View::records(std::size_t number, Keep keep) const {
   const Entry found = entry(number);
   if (number == head_->final_blocks) return {head_, &head_->tail};
-  return found.dropped ? nullptr : recording_->records(found, catalog());
+  return found.dropped ? nullptr : recording_->records(found, catalog(), keep);
 }
+
+bool View::checked() const { return recording_->opened_empty_ && !recording_->any_damage(); }
 
 std::vector<StepCount> View::step_counts(std::size_t number) const {
   if (number < head_->final_blocks) {

@@ -45,7 +45,10 @@ class View {
   // The number of the block that holds this position; from end() on, block_count().
   [[nodiscard]] std::size_t block_at(Position position) const;
   // Null if the block is a gap. Every stamp has at least one record, and every step is in the catalog.
-  [[nodiscard]] std::shared_ptr<const model::Records> records(std::size_t number) const;
+  [[nodiscard]] std::shared_ptr<const model::Records> records(std::size_t number,
+                                                              Keep keep = Keep::yes) const;
+  // Whether every record passed Machines::check in this process, as it was written, and no damage has shown.
+  [[nodiscard]] bool checked() const;
   // The steps that occur in a block, by rising id, without decoding it. None if it was dropped.
   [[nodiscard]] std::vector<StepCount> step_counts(std::size_t number) const;
 

@@ -90,10 +90,11 @@ void Recorder::read() {
     for (const auto& batch : shipment.batches) {
       model::decode_batch(batch, records);
       machines_.check(catalog(), records);
-      machines_.apply(catalog_, records, 0, records.size(), [&](std::uint32_t index, Micros) {
-        const Row& added = rows_.emplace_back(row(records, index));
-        if (added.step.kind == Kind::began) latest_[added.machine] = {added.machine_id, added.step.chart};
-      });
+      machines_.apply(catalog_, records, 0, records.size(), model::Ahead([&](std::uint32_t index, Micros) {
+                        const Row& added = rows_.emplace_back(row(records, index));
+                        if (added.step.kind == Kind::began)
+                          latest_[added.machine] = {added.machine_id, added.step.chart};
+                      }));
     }
   }
   hub().trace().acknowledge(machines_.position);

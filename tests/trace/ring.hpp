@@ -95,10 +95,10 @@ class Ring {
     model::decode_batch(batch, last);
     ASSERT_EQ(last.first, seen.position);
     seen.check(catalog_, last);
-    seen.apply(catalog_, last, 0, last.size(), [&](std::uint32_t index, Micros) {
-      const model::Move& move = catalog_.moves()[last.steps[index]];
-      if (move.simple && seen.cells()[last.slots[index]].leaf != move.from) ++out_of_order_;
-    });
+    seen.apply(catalog_, last, 0, last.size(), model::Ahead([&](std::uint32_t index, Micros) {
+                 const model::Move& move = catalog_.moves()[last.steps[index]];
+                 if (move.simple && seen.cells()[last.slots[index]].leaf != move.from) ++out_of_order_;
+               }));
   }
 
   std::vector<Machine> machines_;

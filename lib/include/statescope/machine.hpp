@@ -125,12 +125,12 @@ class STATESCOPE_API BasicMachine {
   Result send_slowly(EventId event);
   void release() noexcept;
 
-  Track track_;
-  const std::atomic<const detail::Cells*>* cells_ = nullptr;
-  detail::Core* core_ = nullptr;
-  void* owner_ = nullptr;
+  [[no_unique_address]] Track track_;
   // The only active leaf, while the machine is idle with nothing pending; else 0, and the core knows.
   std::uint32_t leaf_ = 0;
+  const std::atomic<const detail::Cells*>* cells_ = nullptr;
+  void* owner_ = nullptr;
+  detail::Core* core_ = nullptr;
 };
 
 // The owner must outlive the machine, or call `abandon` first. Declare a member machine last, since by

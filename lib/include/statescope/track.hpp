@@ -158,10 +158,11 @@ class STATESCOPE_API Track {
   friend struct detail::Node;
   [[nodiscard]] bool held_slow() const noexcept;
 
+  detail::Node* node_ = nullptr;
+  // The fast path reads the rest, and a machine's own fields follow on the same cache line.
   const detail::Gate* gate_ = &detail::closed_gate;
   // The run that holds this track's last record, or `never` to turn the fast path off.
   std::uint64_t ticket_ = 0;
-  detail::Node* node_ = nullptr;
   std::uint32_t slot_ = 0;
 };
 

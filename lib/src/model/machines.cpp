@@ -49,11 +49,16 @@ std::uint64_t Machines::Owner::fresh() noexcept {
 Machines::Machines() : cells_(1), pages_{blank_page()} {}
 
 std::vector<Leaf> Machines::leaves(Slot slot) const {
-  if (raw(cells_[slot].leaf) == 0) return {};
-  std::vector<Leaf> all{{cells_[slot].leaf, cells_[slot].since}};
-  const auto& more = facts(slot).more_leaves;
-  all.insert(all.end(), more.begin(), more.end());
+  std::vector<Leaf> all;
+  add_leaves(slot, all);
   return all;
+}
+
+void Machines::add_leaves(Slot slot, std::vector<Leaf>& to) const {
+  if (raw(cells_[slot].leaf) == 0) return;
+  to.push_back({cells_[slot].leaf, cells_[slot].since});
+  const auto& more = facts(slot).more_leaves;
+  to.insert(to.end(), more.begin(), more.end());
 }
 
 Facts& Machines::own_facts(Slot slot) {

@@ -82,6 +82,7 @@ class Machines {
     return pages_[slot / page_slots]->facts[slot % page_slots];
   }
   [[nodiscard]] std::vector<Leaf> leaves(Slot slot) const;
+  void add_leaves(Slot slot, std::vector<Leaf>& to) const;
   // A page that two copies share has not changed between them.
   [[nodiscard]] std::shared_ptr<const Page> page(std::size_t number) const { return pages_[number]; }
 
@@ -92,39 +93,42 @@ class Machines {
   // does not go back, and each record for a live machine of its step's chart. Changes nothing.
   void check(const Catalog& catalog, const Records& records, std::uint32_t begin = 0) const;
 
+  // What `apply` tells as it goes. A caller derives from this, and hides what it needs.
+  struct Witness {
+    // Ahead of a swap: a transition from a machine's first leaf to another, which nearly every record is.
+    void swapping(std::uint32_t /*index*/, const Cell& /*cell*/, Micros /*now*/) {}
+    // After consecutive swaps of one time, `most_swaps` at most.
+    void swapped(std::uint32_t /*begin*/, std::uint32_t /*end*/, Micros /*now*/) {}
+    // Around any other record.
+    void before(std::uint32_t /*index*/, Micros /*now*/) {}
+    void after(Micros /*now*/) {}
+  };
+  static constexpr std::uint32_t most_swaps = 512;
+
   // Applies records `begin` to `end`, which must have passed `check`. If `from` is not active, as when a
   // polled machine skips a state, the first leaf gives way.
-  void apply(const Catalog& catalog, const Records& records, std::uint32_t begin, std::uint32_t end) {
-    apply(catalog, records, begin, end, [](std::uint32_t, Micros) {});
-  }
-
-  // The same, calling `before(index, time)` ahead of each record, when the slots are as it found them.
-  template <class Before>
+  template <class Watcher = Witness>
   void apply(const Catalog& catalog, const Records& records, std::uint32_t begin, std::uint32_t end,
-             Before&& before) {
-    const Move* const moves = catalog.moves().data();
-    const Slot* const slots = records.slots.data();
-    const std::uint32_t* const steps = records.steps.data();
+             Watcher&& witness = {}) {
     std::uint32_t index = begin;
-    std::uint64_t simple = 0;
     for (const Stamp& stamp : records.stamps_from(begin)) {
       if (index >= end) break;
       const Micros now = stamp.time;
-      for (const std::uint32_t stop = std::min(stamp.end, end); index < stop; ++index) {
-        before(index, now);
-        const Move& move = moves[steps[index]];
-        if (move.simple && cells_[slots[index]].leaf == move.from) [[likely]] {
-          cells_[slots[index]].leaf = move.to;
-          cells_[slots[index]].since = now;
-          ++simple;
+      for (const std::uint32_t stop = std::min(stamp.end, end); index < stop;) {
+        const std::uint32_t first = index;
+        index = swap_leaves(catalog, records, first, std::min(stop, first + most_swaps), now, witness);
+        if (index != first) {
+          transitions += index - first;
+          witness.swapped(first, index, now);
         } else {
-          apply_other(catalog, records, index, now);
+          witness.before(index, now);
+          apply_other(catalog, records, index++, now);
+          witness.after(now);
         }
       }
       time = now;
       frame = stamp.frame;
     }
-    transitions += simple;
     position = records.first + end;
   }
 
@@ -142,6 +146,27 @@ class Machines {
     static std::uint64_t fresh() noexcept;
   };
 
+  // Gives the first record that is no swap. A function of its own, so that its loop stays in registers.
+  template <class Watcher>
+  [[gnu::noinline]] std::uint32_t swap_leaves(const Catalog& catalog, const Records& records,
+                                              std::size_t index, std::size_t end, Micros now,
+                                              Watcher& witness) {
+    const Move* const moves = catalog.moves().data();
+    const Slot* const slots = records.slots.data();
+    const std::uint32_t* const steps = records.steps.data();
+    Cell* const cells = cells_.data();
+    for (; index < end; ++index) {
+      const Move& move = moves[steps[index]];
+      if (!move.simple) break;
+      Cell& cell = cells[slots[index]];
+      if (cell.leaf != move.from) break;
+      witness.swapping(index, cell, now);
+      cell.leaf = move.to;
+      cell.since = now;
+    }
+    return index;
+  }
+
   void apply_other(const Catalog& catalog, const Records& records, std::uint32_t index, Micros now);
   void change_leaf(Slot slot, StateId from, StateId to, Micros now);
   Facts& own_facts(Slot slot);
@@ -150,6 +175,15 @@ class Machines {
   std::vector<std::shared_ptr<Page>> pages_;
   std::uint32_t live_ = 0;
   Owner owner_;
+};
+
+// A witness that calls `visit(index, time)` ahead of each record, when the slots are as it found them.
+template <class Visit>
+struct Ahead : Machines::Witness {
+  explicit Ahead(Visit visit) : before(std::move(visit)) {}
+  void swapping(std::uint32_t index, const Machines::Cell& /*cell*/, Micros now) { before(index, now); }
+
+  Visit before;
 };
 
 }  // namespace statescope::model
