@@ -57,11 +57,11 @@ void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
     const std::uint32_t back = quick & mask(way.undoes == run.came_from);
     ++way.leaf->ended[0U - quick - same_instant];
 
-    const std::uint32_t flips = std::min(run.flips + 1U, most_flips) & back;
+    const std::uint32_t flips = (run.flips + 1U) & back;
     const std::uint32_t burst = (run.burst & same_instant) + way.unmeant;
     run.flips = flips;
     run.rapid_flips = (run.rapid_flips + 1U) & back & mask(stay <= rapid_stay);
-    run.length = std::min(run.length + static_cast<std::uint32_t>(stay.count()), longest_run) & back;
+    run.length = (run.length + static_cast<std::uint32_t>(stay.count())) & back;
     run.burst = burst;
     run.came_from = way.from;
     if (flips >= long_run || burst >= storm_size) [[unlikely]]
@@ -78,7 +78,10 @@ void RestlessDetector::interrupt_all(Slot slot_count) {
 }
 
 void RestlessDetector::look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now,
-                                   const Run& run) {
+                                   Run& run) {
+  run.flips = std::min(run.flips, most_flips);
+  run.rapid_flips = std::min(run.rapid_flips, most_flips);
+  run.length = std::min(run.length, longest_run);
   if (run.burst >= storm_size && now > excused_until_) {
     Chart& chart = charts_[raw(move.chart)];
     chart.storm_moves += run.burst == storm_size ? storm_size : 1;

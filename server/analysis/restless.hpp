@@ -37,7 +37,7 @@ class RestlessDetector {
   static constexpr std::uint32_t storm_size = 100;
 
   // Where the measures of a run stop growing.
-  static constexpr std::uint32_t most_flips = UINT16_MAX;
+  static constexpr std::uint16_t most_flips = UINT16_MAX - 1;
   static constexpr std::uint32_t longest_run = Micros(1h).count();
 
   // The latest moves in one region of one machine. It is small, since each transition touches one.
@@ -84,7 +84,7 @@ class RestlessDetector {
     std::uint64_t flips = 0;
   };
 
-  void look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now, const Run& run);
+  void look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now, Run& run);
 
   std::vector<Chart> charts_;
   // By step id.

@@ -67,12 +67,13 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] Health health(std::size_t block) const;
   [[nodiscard]] bool any_damage() const;
 
+  // Gives the new version.
   template <class Change>
-  void change(Change change) {
+  std::uint64_t change(Change change) {
     const std::scoped_lock lock(mutex_);
     change(head_);
-    head_.version = next_version();
     published_.reset();
+    return head_.version = next_version();
   }
 
   File file_;
@@ -96,6 +97,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   // For the blocks that the file had when it was opened. Later ones were written from memory.
   std::vector<Health> health_;
   bool any_damage_ = false;
+  std::weak_ptr<Follower> follower_;
 
   // Rows of the directory, each at its number modulo a limit. A row that ends at 0 is none.
   std::mutex entries_mutex_;

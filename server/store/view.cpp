@@ -20,6 +20,13 @@ Micros View::time() const { return head_->summary.time; }
 std::uint64_t View::frame() const { return head_->summary.frame; }
 std::vector<Note> View::notes() const { return recording_->file_.notes(head_->notes); }
 
+View View::newest() const { return recording_->view(); }
+
+void View::set_follower(std::weak_ptr<Follower> follower) const {
+  const std::scoped_lock lock(recording_->mutex_);
+  recording_->follower_ = std::move(follower);
+}
+
 std::size_t View::block_count() const { return head_->final_blocks + (head_->tail.size() == 0 ? 0 : 1); }
 std::size_t View::final_block_count() const { return head_->final_blocks; }
 

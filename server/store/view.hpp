@@ -14,6 +14,7 @@
 
 namespace statescope::store {
 
+class Follower;
 class Recording;
 struct Head;
 struct Entry;
@@ -37,6 +38,11 @@ class View {
   [[nodiscard]] Position end() const;
   [[nodiscard]] Micros time() const;
   [[nodiscard]] std::uint64_t frame() const;
+
+  // A view of the same recording as it is now.
+  [[nodiscard]] View newest() const;
+  // The recording has one at most.
+  void set_follower(std::weak_ptr<Follower> follower) const;
 
   [[nodiscard]] std::size_t block_count() const;
   // These never change. At most one more follows them: the tail, which is still growing.

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/catalog_wire.hpp"
+#include "server/store/follower.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::store {
@@ -96,8 +97,13 @@ void Writer::extend_catalog(std::string_view definitions) {
 }
 
 void Writer::append(const model::Records& records, std::uint32_t begin) {
-  recording_->change([&](Head& head) { head.append(records, begin); });
+  std::shared_ptr<Follower> follower;
+  const std::uint64_t version = recording_->change([&](Head& head) {
+    head.append(records, begin);
+    follower = recording_->follower_.lock();
+  });
   if (begin >= records.size()) return;
+  if (follower) follower->take(version, head_.catalog, head_.tail);
   dirty_ = true;
   if (head_.tail.size() < sizes_.block_records && extra_bytes(head_) < max_tail_extra_bytes) return;
   const std::uint64_t interval =
