@@ -32,7 +32,9 @@ void Analyser::read(const query::Excerpt& excerpt) {
 void Analyser::swapped(const query::Excerpt& excerpt, const query::Swaps& swaps) {
   pass_time(*excerpt.records, swaps.begin, swaps.now);
   std::uint32_t* const occurred = occurred_.data();
-  for (const std::uint32_t step : std::span(swaps.steps, swaps.size)) occurred[step] = 1;
+  for (const std::uint32_t step : std::span(swaps.steps, swaps.size)) {
+    if (occurred[step] == 0) occurred[step] = 1;
+  }
   stuck_.swapped(scene_, swaps);
   restless_.swapped(scene_, swaps);
   // The next record may be joined to the last.

@@ -1,5 +1,7 @@
 #include "server/analysis/restless.hpp"
 
+#include <utility>
+
 #include "server/analysis/wording.hpp"
 #include "server/query/queries.hpp"
 
@@ -28,8 +30,7 @@ void RestlessDetector::learn(const model::Catalog& catalog) {
     for (std::uint32_t state = 1; state < regions.size(); ++state) {
       const std::uint32_t region = raw(regions[state]);
       leaves[state].row = region == state ? ++rows % most_rows : leaves[region].row;
-      const std::size_t slots = runs_[0].size();
-      grown(runs_, leaves[state].row).resize(slots);
+      if (leaves[state].row >= rows_) lay_out(runs_.size() / rows_, leaves[state].row + 1);
     }
   }
   ways_.resize(catalog.step_count() + 1);
@@ -38,62 +39,88 @@ void RestlessDetector::learn(const model::Catalog& catalog) {
     const Step& step = catalog.step(StepId{id});
     Leaf& leaf = charts_[raw(step.chart)].leaves[raw(step.from)];
     const bool meant = step.cause == Cause::timer || step.cause == Cause::command;
-    ways_[id] = {&leaf, &runs_[leaf.row], step.from,
-                 meant || step.to == step.from ? StateId{UINT32_MAX} : step.to, meant ? 0U : 1U};
+    ways_[id] = {&leaf, leaf.row, step.from, meant || step.to == step.from ? StateId{UINT32_MAX} : step.to,
+                 meant};
   }
 }
 
-// Written without branches, since whether a move goes back is as good as random.
+// Keeps what the tables hold.
+void RestlessDetector::lay_out(std::size_t slots, std::size_t rows) {
+  const auto widen = [&]<class T>(std::vector<T>& table) {
+    std::vector<T> wider(slots * rows);
+    for (std::size_t i = 0; i < table.size(); ++i) wider[i / rows_ * rows + i % rows_] = table[i];
+    table = std::move(wider);
+  };
+  widen(runs_);
+  widen(rushes_);
+  rows_ = rows;
+}
+
+// Whether a move goes back is as good as random, so that takes no branch.
 void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
-  const auto mask = [](bool holds) { return 0U - static_cast<std::uint32_t>(holds); };
   const Way* const ways = ways_.data();
+  Run* const runs = runs_.data();
+  const std::size_t rows = rows_;
   const auto [begin, size, now, slots, steps, stays] = swaps;
   for (std::size_t i = 0; i < size; ++i) {
     const Way& way = ways[steps[i]];
     const Micros stay = stays[i];
-    Run& run = (*way.runs)[slots[i]];
-    const std::uint32_t quick = mask(stay <= quick_stay);
-    const std::uint32_t same_instant = mask(stay == 0s);
-    const std::uint32_t back = quick & mask(way.undoes == run.came_from);
-    ++way.leaf->ended[0U - quick - same_instant];
-
+    Run& run = runs[slots[i] * rows + way.row];
+    const auto quick = static_cast<std::uint32_t>(stay <= quick_stay);
+    const std::uint32_t back = 0U - (quick & static_cast<std::uint32_t>(way.undoes == run.came_from));
     const std::uint32_t flips = (run.flips + 1U) & back;
-    const std::uint32_t burst = (run.burst & same_instant) + way.unmeant;
-    run.flips = flips;
-    run.rapid_flips = (run.rapid_flips + 1U) & back & mask(stay <= rapid_stay);
-    run.length = (run.length + static_cast<std::uint32_t>(stay.count())) & back;
-    run.burst = burst;
-    run.came_from = way.from;
-    if (flips >= long_run || burst >= storm_size) [[unlikely]]
-      look_closer(scene, slots[i], scene.catalog.moves()[steps[i]], now, run);
+    run = {flips, (run.length + static_cast<std::uint32_t>(stay.count())) & back, way.from};
+    ++way.leaf->ended[quick];
+    if (stay == 0s) [[unlikely]]
+      note_instant(scene, slots[i], steps[i], now);
+    if (flips >= short_run) [[unlikely]]
+      note_flip(scene, slots[i], steps[i], stay, now);
   }
 }
 
 void RestlessDetector::interrupt(Slot slot) {
-  for (std::vector<Run>& row : runs_) grown(row, slot) = {};
+  for (std::uint32_t row = 0; row < rows_; ++row) {
+    grown(runs_, place(slot, row)) = {};
+    grown(rushes_, place(slot, row)) = {};
+  }
 }
 
 void RestlessDetector::interrupt_all(Slot slot_count) {
-  for (std::vector<Run>& row : runs_) row.assign(slot_count, {});
+  runs_.assign(slot_count * rows_, {});
+  rushes_.assign(runs_.size(), {});
 }
 
-void RestlessDetector::look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now,
-                                   Run& run) {
-  run.flips = std::min(run.flips, most_flips);
-  run.rapid_flips = std::min(run.rapid_flips, most_flips);
-  run.length = std::min(run.length, longest_run);
-  if (run.burst >= storm_size && now > excused_until_) {
-    Chart& chart = charts_[raw(move.chart)];
-    chart.storm_moves += run.burst == storm_size ? storm_size : 1;
-    if (run.burst == storm_size) {
-      ++chart.storms;
-      chart.storm.all.add(suspect_in(scene, slot, now));
-    }
-    if (run.burst > chart.worst_storm) {
-      chart.worst_storm = run.burst;
-      chart.storm.first = suspect_in(scene, slot, now);
-    }
+void RestlessDetector::note_instant(const Scene& scene, Slot slot, std::uint32_t step, Micros now) {
+  const Way& way = ways_[step];
+  ++way.leaf->instant;
+  Rush& rush = rushes_[place(slot, way.row)];
+  // The move that led here was the instant's first.
+  if (std::exchange(rush.instant, now) != now) rush.burst = 1;
+  if (!way.meant) ++rush.burst;
+  if (rush.burst < storm_size || now <= excused_until_) return;
+
+  Chart& chart = charts_[raw(scene.catalog.moves()[step].chart)];
+  chart.storm_moves += rush.burst == storm_size ? storm_size : 1;
+  if (rush.burst == storm_size) {
+    ++chart.storms;
+    chart.storm.all.add(suspect_in(scene, slot, now));
   }
+  if (rush.burst > chart.worst_storm) {
+    chart.worst_storm = rush.burst;
+    chart.storm.first = suspect_in(scene, slot, now);
+  }
+}
+
+void RestlessDetector::note_flip(const Scene& scene, Slot slot, std::uint32_t step, Micros stay, Micros now) {
+  Run& run = runs_[place(slot, ways_[step].row)];
+  run.flips = std::min(run.flips, most_flips);
+  run.length = std::min(run.length, longest_run);
+  // The first few are judged by their mean.
+  std::uint32_t& rapid_flips = rushes_[place(slot, ways_[step].row)].rapid_flips;
+  if (run.flips == short_run) rapid_flips = Micros(run.length) <= short_run * rapid_stay ? short_run - 1 : 0;
+  rapid_flips = stay <= rapid_stay ? std::min(rapid_flips + 1, most_flips) : 0;
+
+  const model::Move& move = scene.catalog.moves()[step];
   // Flips that take next to no time are a storm, if anything.
   const Micros length(run.length);
   if (run.flips < long_run || length < 100ms) return;
@@ -102,7 +129,7 @@ void RestlessDetector::look_closer(const Scene& scene, Slot slot, const model::M
   const StateId high = std::max(move.from, move.to);
   Pair& pair = pairs_[{move.chart, low, high}];
   pair.flips += run.flips == long_run ? long_run : 1;
-  Finding& finding = run.rapid_flips >= long_run ? pair.rapid : pair.quick;
+  Finding& finding = rapid_flips >= long_run ? pair.rapid : pair.quick;
   if (finding.all.has(scene.states.facts(slot).id)) return;
   accuse(finding, suspect_in(scene, slot, now - length), [&] {
     const model::ChartDef& chart = scene.catalog.chart(move.chart);
@@ -141,7 +168,7 @@ void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings
     std::uint64_t instants = 0;
     for (const Leaf& leaf : chart.leaves) {
       moves += leaf.stays();
-      instants += leaf.stays() - leaf.instant();
+      instants += leaf.stays() - leaf.instant;
     }
     if (chart.storms == 0 || instants < chart.storms + 10 || moves < chart.storm_moves) continue;
     const std::uint64_t usual =

@@ -36,39 +36,45 @@ class RestlessDetector {
   static constexpr std::uint32_t long_run = 40;
   static constexpr std::uint32_t storm_size = 100;
 
+  // Shorter runs are common by chance, and get no closer look.
+  static constexpr std::uint32_t short_run = 8;
   // Where the measures of a run stop growing.
-  static constexpr std::uint16_t most_flips = UINT16_MAX - 1;
+  static constexpr std::uint32_t most_flips = UINT16_MAX;
   static constexpr std::uint32_t longest_run = Micros(1h).count();
 
   // The latest moves in one region of one machine. It is small, since each transition touches one.
   struct Run {
-    // Quick moves in a row that each undid the one before, how many of the latest were rapid, and the
-    // microseconds that they took.
-    std::uint16_t flips = 0;
-    std::uint16_t rapid_flips = 0;
+    // Quick moves in a row that each undid the one before, and the microseconds that they took.
+    std::uint32_t flips = 0;
     std::uint32_t length = 0;
-    // Moves at the latest one's instant.
-    std::uint32_t burst = 0;
     StateId came_from{};
+  };
+  // What only a closer look reads.
+  struct Rush {
+    // How many of the run's latest flips were rapid.
+    std::uint32_t rapid_flips = 0;
+    // The moves at the latest instant that had several.
+    std::uint32_t burst = 0;
+    Micros instant{-1};
   };
   struct Leaf {
     std::uint32_t row = 0;
-    // The stays that ended in a transition: slow ones, quick ones of some length, and those of none.
-    std::array<std::uint64_t, 3> ended{};
+    // The stays that ended in a transition: slow ones and quick ones. Of the quick, those of no length.
+    std::array<std::uint64_t, 2> ended{};
+    std::uint64_t instant = 0;
 
-    [[nodiscard]] std::uint64_t stays() const { return ended[0] + quick(); }
-    [[nodiscard]] std::uint64_t quick() const { return ended[1] + instant(); }
-    [[nodiscard]] std::uint64_t instant() const { return ended[2]; }
+    [[nodiscard]] std::uint64_t stays() const { return ended[0] + ended[1]; }
+    [[nodiscard]] std::uint64_t quick() const { return ended[1]; }
   };
   // All that a step's record needs, one load away.
   struct Way {
     Leaf* leaf = nullptr;
-    std::vector<Run>* runs = nullptr;
+    std::uint32_t row = 0;
     StateId from{};
     // The state that a run must have come from for this to undo its last move, or else none that is.
     StateId undoes{};
-    // 0 if a timer or a client made it, else 1.
-    std::uint32_t unmeant = 0;
+    // A timer or a client made it.
+    bool meant = false;
   };
   struct Chart {
     std::vector<Leaf> leaves;
@@ -84,14 +90,19 @@ class RestlessDetector {
     std::uint64_t flips = 0;
   };
 
-  void look_closer(const Scene& scene, Slot slot, const model::Move& move, Micros now, Run& run);
+  void note_instant(const Scene& scene, Slot slot, std::uint32_t step, Micros now);
+  void note_flip(const Scene& scene, Slot slot, std::uint32_t step, Micros stay, Micros now);
+  void lay_out(std::size_t slots, std::size_t rows);
+  [[nodiscard]] std::size_t place(Slot slot, std::uint32_t row) const { return slot * rows_ + row; }
 
   std::vector<Chart> charts_;
   // By step id.
   std::vector<Way> ways_;
   Micros excused_until_{-1};
-  // By row and slot. All rows are as long.
-  std::vector<std::vector<Run>> runs_{1};
+  // By `place`.
+  std::size_t rows_ = 1;
+  std::vector<Run> runs_;
+  std::vector<Rush> rushes_;
   std::map<std::tuple<ChartId, StateId, StateId>, Pair> pairs_;
 };
 
