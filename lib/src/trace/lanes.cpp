@@ -54,7 +54,7 @@ Word* put_cycles(Word* cursor) {
 Lanes::Lanes(Spool& spool, bool clock_each_record, Hooks hooks)
     : spool_(spool), id_(unique_number()), clock_each_record_(clock_each_record), hooks_(std::move(hooks)) {
   next_epoch();
-  exit_hook_.emplace(on_thread_exit);
+  exit_hook_ = std::make_unique<platform::ThreadExitHook>(on_thread_exit);
   static constinit std::once_flag watching_forks;
   std::call_once(watching_forks, platform::on_fork, on_fork);
   const std::lock_guard lock(all_lanes_mutex);
@@ -185,8 +185,10 @@ void Lanes::need_care(bool needed) {
 void Lanes::close() {
   closed_ = true;
   next_epoch();
+  // Freed after the mutex: on Windows that waits for exiting threads, which may wait for the mutex.
+  std::unique_ptr<platform::ThreadExitHook> hook;
   const std::lock_guard lock(all_lanes_mutex);
-  exit_hook_.reset();
+  hook = std::move(exit_hook_);
 }
 
 // A record in a run below the cut passed its check of the epoch before the new one was stored. Its

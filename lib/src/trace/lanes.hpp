@@ -95,7 +95,7 @@ class Lanes : public detail::Gate {
   // These two are guarded by one mutex for all scopes, since a thread may exit as a scope goes away.
   std::vector<std::unique_ptr<ThreadLane>> lanes_;
   Lanes* next_in_process_ = nullptr;
-  std::optional<platform::ThreadExitHook> exit_hook_;
+  std::unique_ptr<platform::ThreadExitHook> exit_hook_;
 };
 
 }  // namespace statescope::trace
