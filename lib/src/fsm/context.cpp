@@ -80,7 +80,11 @@ void Context::after(Duration delay, Callback callback) {
 
 namespace detail {
 
-StateObject& object_of(const Context& context) { return context.core().object(context.state()); }
+StateObject& object_of(const Context& context) {
+  // Finding an object is no reason to end a hop.
+  StateObject* const made = Hop::untold(running) != nullptr ? running->made_object(context.state()) : nullptr;
+  return made != nullptr ? *made : context.core().object(context.state());
+}
 
 BasicMachine& machine_of(const Context& context) { return context.core().machine(); }
 

@@ -34,7 +34,7 @@ Outcome Core::run(const Command& command) {
                .state = chart.find(StateRef(command.name)),
                .payload = command.value};
     if (message.state == root) unknown = chart.no_such_state(command.name);
-    if (message.state != root && offers && !offers(message.state)) {
+    if (message.state != root && !offers(message.state)) {
       unknown = "\"" + chart[message.state].path + "\" is not registered with " +
                 std::string(machine_->name()) + " now";
     }

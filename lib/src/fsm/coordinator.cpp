@@ -32,11 +32,12 @@ CoordinatorChart::CoordinatorChart(std::string_view name, const Options& options
 
 Coordinator::Coordinator(Scope& scope, const CoordinatorChart& chart, std::string_view name)
     : BasicMachine(scope, chart, this, sizeof *this, name), chart_(chart) {
-  core().offers = [this](StateId state) { return find(state) != nullptr; };
-  core().on_started = [this] { enter_start_up(); };
-  core().on_restored = [this] {
-    for (Bidder* state : states_) state->entered_ = in(state->id_);
-  };
+  core().set_style({.offers = [this](StateId state) { return find(state) != nullptr; },
+                    .on_started = [this] { enter_start_up(); },
+                    .on_restored =
+                        [this] {
+                          for (Bidder* state : states_) state->entered_ = in(state->id_);
+                        }});
   start();
 }
 

@@ -179,7 +179,7 @@ void Core::start() {
   start_timers(root);
   memory_.unsettled = true;
   if (!enter_states(*scratch)) return;
-  if (on_started) on_started();
+  if (style_) style_->on_started();
   drain();
 }
 

@@ -113,10 +113,18 @@ class Core final : public Subject {
   [[nodiscard]] BasicMachine& machine() const noexcept { return *machine_; }
   [[nodiscard]] void* owner() const noexcept { return released_ ? nullptr : machine_->owner_; }
   [[nodiscard]] StateObject& object(StateId state);
-  // Null means that every state is on offer; else a client may force only those that it accepts.
-  std::function<bool(StateId)> offers;
-  // For a style that keeps state of its own. Either may be null.
-  std::function<void()> on_started, on_restored;
+  // Null until it is made.
+  [[nodiscard]] StateObject* made_object(StateId state) const noexcept {
+    return raw(state) < objects_.size() ? objects_[raw(state)].get() : nullptr;
+  }
+
+  // For a style that keeps state of its own.
+  struct Style {
+    // The states that a client may force.
+    std::function<bool(StateId)> offers;
+    std::function<void()> on_started, on_restored;
+  };
+  void set_style(Style style) { style_ = std::make_unique<Style>(std::move(style)); }
 
  private:
   friend class statescope::Context;
@@ -204,28 +212,31 @@ class Core final : public Subject {
   void advance(Duration dt);
   void pass(Hooks StateSpec::* hooks, const Payload* input);
 
+  [[nodiscard]] bool offers(StateId state) const { return !style_ || style_->offers(state); }
+
+  // Among thousands of machines each cache line is a miss, so what every step reads comes first.
   BasicMachine* machine_;
   const Tables* tables_ = nullptr;
+  std::vector<std::unique_ptr<StateObject>> objects_;
   std::uint32_t depth_ = 0;
   // Counts starts and stops, so that a step notices when a callback has ended its life.
   std::uint32_t lives_ = 0;
-  Current current_;
-  Memory memory_;
-
-  std::shared_ptr<Edition> edition_;
-  // The edition in which the current step began, whose callbacks may still be running.
-  std::shared_ptr<Edition> pinned_;
-  std::shared_ptr<Binding> binding_;
-  std::shared_ptr<Blueprint> blueprint_;
-  std::size_t owner_size_ = 0;
-  Duration dt_ = 1.0 / 60;
   // A client steps the machine although it is held.
   bool stepping_ = false;
   bool released_ = false;
   bool cycle_logged_ = false;
-  std::vector<std::unique_ptr<StateObject>> objects_;
-
   std::atomic<bool> has_posted_{false};
+  std::shared_ptr<Edition> edition_;
+  // The edition in which the current step began, whose callbacks may still be running.
+  std::shared_ptr<Edition> pinned_;
+  std::shared_ptr<Binding> binding_;
+  std::unique_ptr<Style> style_;
+  Duration dt_ = 1.0 / 60;
+  Current current_;
+  Memory memory_;
+
+  std::shared_ptr<Blueprint> blueprint_;
+  std::size_t owner_size_ = 0;
   std::mutex posted_mutex_;
   std::vector<Message> posted_;
   // Under the same lock: the latest post that found no room, and whether posts are refused as ended.

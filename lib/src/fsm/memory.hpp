@@ -65,14 +65,14 @@ struct Memory {
   std::vector<Message> raised;
   std::vector<Message> queued;
   std::vector<Message> deferred;
-  // Only in a checkpoint: a machine keeps these apart, under a lock.
-  std::vector<Message> posted;
   // By due time, then in the order in which they started.
   std::vector<Timer> timers;
   // Each history state with each state that it remembers.
   std::vector<std::pair<StateId, StateId>> history;
   // Each entry's leaves, and then none.
   std::vector<StateId> stack;
+  // Only in a checkpoint: a machine keeps these apart, under a lock.
+  std::vector<Message> posted;
   // Whose it is, so that a checkpoint is not restored into another chart.
   const Blueprint* chart = nullptr;
 };

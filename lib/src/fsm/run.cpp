@@ -224,7 +224,7 @@ Result Core::handle_request(const Message& message, Scratch& scratch) {
   if (message.type == Type::pop) {
     if (memory_.stack.empty()) return refuse(message, Reason::no_transition);
     scratch.transitions.push_back(aim(nullptr, top_of_stack(), scratch));
-  } else if (message.state == root || (offers && message.type != Type::leave && !offers(message.state))) {
+  } else if (message.state == root || (message.type != Type::leave && !offers(message.state))) {
     return refuse(message, Reason::unknown_state);
   } else if (message.type == Type::leave) {
     if (!is_active(message.state)) return refuse(message, Reason::no_transition);

@@ -117,7 +117,7 @@ Outcome Core::restore(const Memory& saved) {
     has_posted_ = !posted_.empty();
     stopped_ = memory_.life == Memory::Life::stopped;
   }
-  if (on_restored) on_restored();
+  if (style_) style_->on_restored();
   ++lives_;
   list_leaves(scratch->came);
 
