@@ -36,7 +36,7 @@ std::size_t display_width(std::string_view text) {
     const int ones = std::countl_one(lead);
     char32_t code = lead & (0x7FU >> ones);
     for (int more = ones - 1; more > 0 && i < text.size(); --more) code = code << 6U | (text[i++] & 0x3FU);
-    width += character_width(code);
+    width += ones == 0 ? 1 : character_width(code);
   }
   return width;
 }

@@ -19,6 +19,8 @@ constexpr std::uint32_t page_stamps = 1024;
 constexpr std::uint64_t has_wall_offset = 1;
 constexpr std::uint64_t has_detail = 2;
 constexpr unsigned flag_bits = 2;
+// With more, a section has so few records for each that an index costs dozens of scans to build.
+constexpr Slot most_slots = 1U << 18U;
 
 class IndexBuilder {
  public:
@@ -85,7 +87,7 @@ bool build_index(const Reader& reader, const Section& section, CacheFile& file) 
        ++block) {
     reader.check_stop();
     const auto records = reader.view.records(block);
-    if (!records || std::ranges::max(records->slots) >= model::max_slots) return false;
+    if (!records || std::ranges::max(records->slots) >= most_slots) return false;
     builder.add(*records);
   }
   builder.write(file);
