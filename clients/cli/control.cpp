@@ -28,6 +28,10 @@ std::string result_json(const Result& result) {
   return row.str();
 }
 
+bool says_more(const Result& result) {
+  return !result.message().empty() && result.message() != exports::word(result.reason());
+}
+
 std::vector<Cell> result_cells(const Result& result) {
   Cell outcome = result.taken() ? Cell{"taken", Colour::good}
                                 : Cell{std::string(exports::word(result.reason())), Colour::notice};
@@ -38,7 +42,7 @@ std::vector<Cell> result_cells(const Result& result) {
   return {result.machine_id() == 0 ? Cell{"all machines"} : Cell{result.machine()},
           outcome,
           {comma_list(result.states(), std::identity())},
-          {result.message()}};
+          {says_more(result) ? result.message() : ""}};
 }
 
 bool succeeded(const Result& result) { return result.has_reached() ? result.reached() : result.taken(); }
@@ -69,8 +73,7 @@ Exit run(const Options& options, const Verb& verb, pb::CommandRequest command = 
   const pb::Reply reply = source.call(request);
   const auto& results = (reply.*verb.reply)().results();
 
-  const bool explained =
-      std::ranges::any_of(results, [](const Result& result) { return !result.message().empty(); });
+  const bool explained = std::ranges::any_of(results, says_more);
   const bool wrong = !results.empty() && std::ranges::all_of(results, mistyped);
   if (options.json || !wrong) {
     Table(options.json, {{"MACHINE"}, {"OUTCOME"}, {"STATES"}, {explained ? "WHY" : ""}})

@@ -22,8 +22,8 @@ function run({ verb, name, deadline, by }) {
   return { taken: true };
 }
 
-const recording = crypto.randomUUID();
-socket.onopen = () => send({ hello: { protocol: 1, recording, game: "city", allowControl: true, token } });
+const ids = { recording: crypto.randomUUID(), key: crypto.randomUUID() };
+socket.onopen = () => send({ hello: { protocol: 1, ...ids, game: "city", allowControl: true, token } });
 socket.onmessage = ({ data }) => {
   const { welcome, command, ack } = JSON.parse(data);
   const results = command?.machines.map((machine) => ({ machine, ...run(command) }));
