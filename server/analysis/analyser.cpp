@@ -113,7 +113,7 @@ void Analyser::other(const Happening& record, const model::Records& records, std
     case Kind::began:
       stuck_.began(move);
       if (move.joined) break;
-      restless_.interrupt(record.slot);
+      restless_.interrupt(record.slot, record.now);
       count_in(move.chart);
       ++scene_.populations[raw(move.chart)].began;
       pileup_.began(scene_, move.chart, record.now);
@@ -123,7 +123,7 @@ void Analyser::other(const Happening& record, const model::Records& records, std
       pileup_.ended(scene_, move.chart, record.now);
       break;
     case Kind::rewind:
-      restless_.interrupt(record.slot);
+      restless_.interrupt(record.slot, record.now);
       [[fallthrough]];
     case Kind::resumed:
       restless_.excuse(record.now);

@@ -16,38 +16,44 @@ class LiveAnalyser : public store::Follower, public std::enable_shared_from_this
  public:
   std::vector<pb::Finding> findings(const Reader& reader) {
     const std::scoped_lock one_at_a_time(asking_);
-    // The writer is let in only when nothing but a little reading and the report can hold it up.
+    // The writer is shut out while anything but a little reading could hold it up.
     {
       const std::scoped_lock at_the_door(door_);
       wanted_until_ = Clock::time_point();
     }
     const std::scoped_lock lock(mutex_);
-    read(reader);
-    if (!reader.view.info().has_ended() && reader.view.checked()) {
-      reader.view.set_follower(weak_from_this());
-      for (int pass = 0; pass < most_passes; ++pass) {
-        if (read_newest(reader) > a_little) continue;
-        wanted_until_ = Clock::now() + patience;
-        read_newest(reader);
-        break;
-      }
+    try {
+      read(reader);
+      std::vector<pb::Finding> all = analyser_.report(time_, frame_);
+      if (!reader.view.info().has_ended() && reader.view.checked()) let_the_writer_in(reader);
+      return all;
+    } catch (const Cancelled&) {
+      throw;
+    } catch (...) {
+      start_afresh();
+      throw;
     }
-    return analyser_.report(time_, frame_);
   }
 
-  void take(std::uint64_t version, const std::shared_ptr<const model::Catalog>& catalog,
-            const model::Records& tail) override {
+  void take(std::uint64_t version, const store::Head& head) override {
     const std::scoped_lock at_the_door(door_);
     if (Clock::now() > wanted_until_.load()) return;
     const std::scoped_lock lock(mutex_);
     const model::Position next = analyser_.position();
-    if (next < tail.first || next >= tail.end()) return;
-    if (std::exchange(taken_catalog_, catalog) != catalog) analyser_.learn(*catalog);
-    version_ = version;
-    analyser_.read({.records = &tail,
-                    .begin = static_cast<std::uint32_t>(next - tail.first),
-                    .end = tail.size(),
-                    .checked = true});
+    if (next < head.tail.first || next >= head.tail.end()) return;
+    try {
+      if (std::exchange(taken_catalog_, head.catalog) != head.catalog) analyser_.learn(*head.catalog);
+      version_ = version;
+      time_ = head.summary.time;
+      frame_ = head.summary.frame;
+      analyser_.read({.records = &head.tail,
+                      .begin = static_cast<std::uint32_t>(next - head.tail.first),
+                      .end = head.tail.size(),
+                      .checked = true});
+    } catch (const std::exception&) {
+      // The next asker meets the same fault, and is told.
+      start_afresh();
+    }
   }
 
  private:
@@ -67,12 +73,28 @@ class LiveAnalyser : public store::Follower, public std::enable_shared_from_this
     analyser_.read(reader);
   }
 
-  // Gives how many records that took.
-  model::Position read_newest(const Reader& reader) {
-    const model::Position before = analyser_.position();
-    const store::View newest = reader.view.newest();
-    read(Reader(newest, reader.stop));
-    return analyser_.position() - before;
+  void let_the_writer_in(const Reader& reader) {
+    const auto read_newest = [&] {
+      const model::Position before = analyser_.position();
+      const store::View newest = reader.view.newest();
+      read(Reader(newest, reader.stop));
+      return analyser_.position() - before;
+    };
+    reader.view.set_follower(weak_from_this());
+    for (int pass = 0; pass < most_passes; ++pass) {
+      if (read_newest() > a_little) continue;
+      wanted_until_ = Clock::now() + patience;
+      read_newest();
+      return;
+    }
+  }
+
+  // After a record that was half read.
+  void start_afresh() {
+    wanted_until_ = Clock::time_point();
+    analyser_ = {};
+    taken_catalog_ = nullptr;
+    version_ = 0;
   }
 
   std::mutex asking_;
@@ -83,8 +105,8 @@ class LiveAnalyser : public store::Follower, public std::enable_shared_from_this
   std::mutex mutex_;
   Analyser analyser_;
   std::shared_ptr<const model::Catalog> taken_catalog_;
+  // Of the latest moment that it has read.
   std::uint64_t version_ = 0;
-  // Of the latest view.
   Micros time_{};
   std::uint64_t frame_ = 0;
 };

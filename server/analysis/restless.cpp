@@ -78,10 +78,10 @@ void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
   }
 }
 
-void RestlessDetector::interrupt(Slot slot) {
+void RestlessDetector::interrupt(Slot slot, Micros now) {
   for (std::uint32_t row = 0; row < rows_; ++row) {
     grown(runs_, place(slot, row)) = {};
-    grown(rushes_, place(slot, row)) = {};
+    grown(rushes_, place(slot, row)) = {.instant = now};
   }
 }
 

@@ -20,7 +20,7 @@ class RestlessDetector {
   void swapped(const Scene& scene, const query::Swaps& swaps);
 
   // The slot's machine began or was rewound, so its next move continues nothing.
-  void interrupt(Slot slot);
+  void interrupt(Slot slot, Micros now);
   // After a gap, which may have brought new slots.
   void interrupt_all(Slot slot_count);
   // Machines may catch up now, on events that queued in a pause or on frames that a rewind took back.

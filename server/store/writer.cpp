@@ -103,7 +103,7 @@ void Writer::append(const model::Records& records, std::uint32_t begin) {
     follower = recording_->follower_.lock();
   });
   if (begin >= records.size()) return;
-  if (follower) follower->take(version, head_.catalog, head_.tail);
+  if (follower) follower->take(version, head_);
   dirty_ = true;
   if (head_.tail.size() < sizes_.block_records && extra_bytes(head_) < max_tail_extra_bytes) return;
   const std::uint64_t interval =

@@ -124,6 +124,14 @@ TEST_F(Patrol, ManyTransitionsInOneFrameAreAStorm) {
   EXPECT_THAT(findings(game.view()), ElementsAre("cycle enemy/7"));
 }
 
+TEST_F(Patrol, ABeginningIsNoMoveOfAStorm) {
+  start();
+  const Slot late = game.begin("late", "Idle");
+  for (int move = 0; move < 99; ++move) game.go(late, move % 2 == 0 ? "Chase" : "Idle");
+  game.frame();
+  EXPECT_THAT(findings(game.view()), IsEmpty());
+}
+
 TEST(LoneMachine, IsStuckOnlyPastItsTimer) {
   Game game;
   game.edge("Red", "Green", "", {.after = 2s});

@@ -103,6 +103,8 @@ TEST_F(MachinesTest, CheckRefusesWhatCannotFollow) {
   expect_refused("back in time");
   add(1, {.chart = catalog.add_chart("Other"), .kind = Kind::ended}, 1);
   expect_refused("another chart");
+  add(1, {.from = a, .to = b}, 1, {.value = "\x08\x01"});
+  expect_refused("wrong type");
   add(1, {.from = a, .to = b}, 1);
   records.steps[0] = 999;
   expect_refused("not defined");

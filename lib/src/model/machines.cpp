@@ -30,6 +30,7 @@ void check_details(const Catalog& catalog, const Records& records, std::uint32_t
         detail.value.size() > max_text_bytes + 16) {
       refuse(records, entry.index, "has text longer than 1,024 bytes");
     }
+    static_cast<void>(read_value(detail.value));
     const std::size_t states = catalog.chart(catalog.step(records.step(entry.index)).chart).states.size();
     for (const Detail::Bid& bid : detail.bids) {
       if (raw(bid.state) == 0 || raw(bid.state) > states)
