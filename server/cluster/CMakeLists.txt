@@ -30,6 +30,5 @@ statescope_library(statescope_cluster
   SOURCES bucket.cpp builders.cpp cache.cpp chores.cpp chunks.cpp claim.cpp directory.cpp jobs.cpp member.cpp nats.cpp
           pages.cpp peers.cpp rebuild.cpp router.cpp router_commands.cpp servers.cpp shared.cpp storing.cpp streams.cpp
   PUBLIC statescope_proto
-  PRIVATE statescope_access statescope_analysis statescope_cluster_proto statescope_control PkgConfig::libnats spdlog::spdlog)
-# Its files all include the same large headers, so one unit builds in a fraction of the time.
-set_target_properties(statescope_cluster PROPERTIES UNITY_BUILD ON UNITY_BUILD_BATCH_SIZE 0)
+  PRIVATE statescope_access statescope_analysis statescope_cluster_proto statescope_control statescope_platform
+          PkgConfig::libnats spdlog::spdlog)

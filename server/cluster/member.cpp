@@ -12,6 +12,7 @@ namespace {
 constexpr const char* figures_subject = "statescope.figures";
 // Also with no change, for a server that is new or has missed some.
 constexpr auto figures_interval = 2s;
+constexpr auto retention_turn = 3s;
 // Every server keeps every entry in memory, and an entry is one NATS message.
 constexpr std::size_t max_entry_bytes = std::size_t{512} * 1024;
 
@@ -78,7 +79,15 @@ class Member final : public Fleet, public ingest::Archive {
   }
 
   std::vector<pb::RecordingInfo> list() override { return context_.directory.list(); }
-  std::vector<Stored> stored() override { return context_.directory.stored(); }
+
+  // Servers take turns at retention, so that they do not race to delete the same recordings.
+  std::vector<Stored> stored() override {
+    std::vector<std::string> servers = context_.servers.all();
+    std::ranges::sort(servers);
+    const auto turn = static_cast<std::size_t>(ingest::wall_clock() / retention_turn) % servers.size();
+    return servers[turn] == context_.servers.self() ? context_.directory.stored() : std::vector<Stored>();
+  }
+
   std::string identify(std::string_view id) override {
     return context_.directory.resolve(id).entry->info().id();
   }

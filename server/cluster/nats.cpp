@@ -2,12 +2,12 @@
 
 #include <nats/nats.h>
 
-#include <cstdlib>
 #include <cstring>
 #include <fstream>
 #include <random>
 #include <sstream>
 
+#include "platform/platform.hpp"
 #include "server/typed.hpp"
 
 namespace statescope::cluster {
@@ -108,8 +108,7 @@ void set_credentials(natsOptions* settings, std::optional<std::string>& creds) {
     expect_accepted(natsOptions_SetUserCredentialsCallbacks(settings, give_jwt, &*creds, sign_nonce, &*creds),
                     "--nats-creds");
   }
-  const char* variable = std::getenv("STATESCOPE_NATS_AUTH");
-  const std::string secret(trimmed(variable == nullptr ? "" : variable));
+  const std::string secret(trimmed(platform::variable("STATESCOPE_NATS_AUTH")));
   if (secret.empty()) return;
   const std::size_t colon = secret.find(':');
   expect_accepted(
