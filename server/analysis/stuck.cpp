@@ -198,10 +198,13 @@ void StuckDetector::report(const Scene& scene, Micros now, std::vector<Finding>&
       if (leaf.finished != 0 || !leaf.cut.empty()) unfinished[{ChartId{id}, StateId{state}}] = leaf.cut;
     }
   }
+  std::vector<model::Leaf> leaves;
   for (Slot slot = 1; slot < scene.states.slot_count(); ++slot) {
     const ChartId id = scene.states.cells()[slot].chart;
     const Chart& chart = charts_[raw(id)];
-    for (const model::Leaf& leaf : scene.states.leaves(slot)) {
+    leaves.clear();
+    scene.states.add_leaves(slot, leaves);
+    for (const model::Leaf& leaf : leaves) {
       if (now - leaf.since <= std::max(shortest_overdue, chart.leaves[raw(leaf.state)].record.length))
         continue;
       unfinished[{id, leaf.state}].push_back(measure(scene, slot, chart, leaf, now));
