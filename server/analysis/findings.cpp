@@ -12,7 +12,7 @@ namespace {
 
 // While someone keeps asking, the writer hands each batch to the analyser. That costs half of what reading
 // the blocks back does.
-class LiveAnalyser : public store::Follower, public std::enable_shared_from_this<LiveAnalyser> {
+class LiveAnalyser final : public store::Follower, public std::enable_shared_from_this<LiveAnalyser> {
  public:
   std::vector<pb::Finding> findings(const Reader& reader) {
     const std::scoped_lock one_at_a_time(asking_);
