@@ -93,5 +93,7 @@ function(statescope_test name)
     set(label threaded)
     add_dependencies(threaded_tests ${name})
   endif()
-  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60 PROPERTIES LABELS ${label} TIMEOUT 300)
+  # A spool left in the user's own folder would go to whichever later server gets the same port.
+  gtest_discover_tests(${name} DISCOVERY_MODE PRE_TEST DISCOVERY_TIMEOUT 60
+                       PROPERTIES LABELS ${label} TIMEOUT 300 ENVIRONMENT STATESCOPE_SPOOL=off)
 endfunction()
