@@ -1,5 +1,6 @@
 // Visits every view, for axe and for screenshots.
 import { expect } from "@playwright/test";
+import { requireTokens, restart } from "../e2e/access";
 import type { Sandbox } from "../e2e/harness";
 import type { Dashboard } from "./dashboard";
 import { startSkirmish } from "./skirmish";
@@ -95,4 +96,17 @@ export async function tour(box: Sandbox, app: Dashboard, visit: (view: string) =
   await box.server.stop("SIGKILL");
   await expect(app.status).toHaveText("Offline");
   await visit("offline");
+
+  await restart(box, "--keep-free", "100000TB");
+  await page.getByRole("alert").filter({ hasText: "Not recording" }).waitFor();
+  await app.button("Recordings").click();
+  await app.button("Pin skirmish").click();
+  await expect(app.button("Delete skirmish")).toBeDisabled();
+  await visit("full-disk");
+
+  await requireTokens(box);
+  await page.getByLabel("Token", { exact: true }).fill("sst_wrong");
+  await app.button("Log in").click();
+  await page.getByRole("alert").filter({ hasText: "This token is wrong" }).waitFor();
+  await visit("login");
 }

@@ -19,11 +19,12 @@ export function Connect() {
       <div>
         <h2>Connect a game</h2>
         <p>No game is connected. One appears here as soon as it starts, with every machine in it.</p>
-        <p>To see one now, run an example:</p>
+        <p>In Godot 4, enable the Statescope plugin in the project's settings, and run the game.</p>
+        <p>Or run an example:</p>
         <pre>{`STATESCOPE_URL=${url} \\\n${token}  build/bin/traffic_light`}</pre>
       </div>
       <div>
-        <p>In your own game, link the library and add a scope:</p>
+        <p>In a C++ game, link the library and add a scope:</p>
         <pre>{EXAMPLE}</pre>
       </div>
     </section>
