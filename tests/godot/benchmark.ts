@@ -1,5 +1,5 @@
 // What the addon adds to a godot-statecharts transition, beside that library's own debugger.
-// GODOT_STATECHARTS is a checkout of the library. The arguments are the number of rounds, and then
+// GODOT_STATECHARTS is a checkout of the library. The arguments are the number of passes, and then
 // "nested", "guarded" or both, for charts of another shape.
 import { once } from "node:events";
 import { cpSync } from "node:fs";
@@ -12,9 +12,10 @@ import { copyProject, type Settings, sceneOf, started, startGodot, writeSettings
 
 const library = process.env.GODOT_STATECHARTS;
 if (!library) throw new Error("set GODOT_STATECHARTS to a checkout of github.com/derkork/godot-statecharts");
-const rounds = Number(process.argv[2] ?? 21);
+const passes = Number(process.argv[2] ?? 5);
 const shape = process.argv.slice(3).map((word) => `--${word}`);
-const frames = 10;
+const rounds = 15;
+const frames = 8;
 const transitions = frames * 500;
 
 const off = { "statescope/debug/record": false };
@@ -78,46 +79,62 @@ async function settled(link: { bytes: number }): Promise<number> {
 
 const quantile = (numbers: number[], share: number) =>
   numbers.toSorted((a, b) => a - b)[Math.floor(numbers.length * share)] ?? Number.NaN;
-const median = (numbers: number[]) => quantile(numbers, 0.5);
 
-const box = await Sandbox.start();
-try {
-  const folder = await makeProject(box, library);
-  const runs = [];
-  for (const [name, settings] of Object.entries(variants))
-    runs.push(await start(box, folder, name, settings));
-  for (let round = 0; round < rounds; round++) {
-    for (const run of runs)
-      run.times.push(Number(await run.game.order(`run ${frames}`)) / 1000 / transitions);
+/** Each pass has processes of its own, since one may be luckier in its memory than another. */
+async function pass(checkout: string) {
+  const box = await Sandbox.start();
+  try {
+    const folder = await makeProject(box, checkout);
+    const runs = [];
+    for (const [name, settings] of Object.entries(variants))
+      runs.push(await start(box, folder, name, settings));
+    for (let round = 0; round < rounds; round++) {
+      for (const run of runs)
+        run.times.push(Number(await run.game.order(`run ${frames}`)) / 1000 / transitions);
+    }
+    const results = await Promise.all(
+      runs.map(async ({ name, times, link, warmBytes }) => ({
+        name,
+        times,
+        bytes: ((await settled(link)) - warmBytes) / rounds / transitions,
+      })),
+    );
+    const recorded = (await box.json("ls")).map((row) => row.transitions);
+    if (recorded.length !== 4 || recorded.some((count) => count !== (rounds + 1) * transitions)) {
+      throw new Error(`the recordings are not whole: ${recorded} transitions`);
+    }
+    return results;
+  } catch (error) {
+    for (const game of started) console.error(game.stderr);
+    throw error;
+  } finally {
+    await box.close();
   }
-  const bytes: number[] = [];
-  for (const run of runs.slice(1))
-    bytes.push(((await settled(run.link)) - run.warmBytes) / rounds / transitions);
-  const recorded = (await box.json("ls")).map((row) => row.transitions);
-  if (recorded.length !== 4 || recorded.some((count) => count !== (rounds + 1) * transitions)) {
-    throw new Error(`the recordings are not whole: ${recorded} transitions`);
-  }
-
-  const [unobserved = [], ...times] = runs.map((run) => run.times);
-  const differences = times.map((each) => each.map((time, round) => time - (unobserved[round] ?? 0)));
-  const added = differences.map(median);
-  console.log(`An unobserved transition takes ${median(unobserved).toFixed(1)} µs. Added to it:`);
-  const rows = runs.slice(1).map((run, index) => [
-    run.name,
-    {
-      µs: added[index]?.toFixed(2),
-      quartiles: [0.25, 0.75]
-        .map((share) => quantile(differences[index] ?? [], share).toFixed(1))
-        .join(" to "),
-      "of its debugger's time": ((added[index] ?? 0) / (added[0] ?? 0)).toFixed(2),
-      bytes: bytes[index]?.toFixed(1),
-      "of its bytes": ((bytes[index] ?? 0) / (bytes[0] ?? 0)).toFixed(3),
-    },
-  ]);
-  console.table(Object.fromEntries(rows));
-} catch (error) {
-  for (const game of started) console.error(game.stderr);
-  throw error;
-} finally {
-  await box.close();
 }
+
+const results: Awaited<ReturnType<typeof pass>> = [];
+for (let done = 0; done < passes; done++) results.push(...(await pass(library)));
+
+// A busy host only ever adds time, so the quickest tenth of the rounds varies far less than their median.
+function figures(variant: string) {
+  const runs = results.filter(({ name }) => name === variant);
+  const times = runs.flatMap((run) => run.times);
+  return { quick: quantile(times, 0.1), median: quantile(times, 0.5), bytes: runs[0]?.bytes ?? Number.NaN };
+}
+
+const [base, peer] = [figures("unobserved"), figures("its own debugger")];
+console.log(`An unobserved transition takes ${base.quick.toFixed(1)} µs. Added to it:`);
+const rows = Object.keys(variants)
+  .slice(1)
+  .map((name) => {
+    const { quick, median, bytes } = figures(name);
+    const row = {
+      µs: (quick - base.quick).toFixed(2),
+      "of its debugger's time": ((quick - base.quick) / (peer.quick - base.quick)).toFixed(2),
+      "the same, by medians": ((median - base.median) / (peer.median - base.median)).toFixed(2),
+      bytes: bytes.toFixed(1),
+      "of its bytes": (bytes / peer.bytes).toFixed(3),
+    };
+    return [name, row];
+  });
+console.table(Object.fromEntries(rows));

@@ -108,9 +108,10 @@ func bar_express(is_barred: bool) -> void:
 	_trace.express.bar(slot, is_barred)
 
 
-## A stand-in for a handler that gets each event's name, and is spared the keys of [param expected].
-func all_but(expected: Dictionary, handler: Callable) -> Callable:
-	return _trace.express.for_others(expected, handler)
+## A stand-in for a handler that gets each event's name from [param source], and is spared the keys of
+## [param expected]. It takes that source as a second argument.
+func all_but(expected: Dictionary, source: Object, handler: Callable) -> Callable:
+	return _trace.express.for_others(slot, source, expected, handler)
 
 
 ## Leaf [param from] gave way to [param to], and any other regions stay as they are. The cause is

@@ -6,6 +6,9 @@ const SsNaming := preload("naming.gd")
 const SsOutline := preload("script/outline.gd")
 const SsVerdict := preload("verdict.gd")
 
+# Older versions lack the name.
+const _CONNECT_APPEND_SOURCE_OBJECT := 16
+
 var _subject_id: int
 var _node_id: int
 var _owner_id: int
@@ -61,10 +64,18 @@ func stop() -> void:
 	_connections.clear()
 
 
-func _listen(object: Object, signal_name: StringName, handler: Callable) -> void:
+func _listen(object: Object, signal_name: StringName, handler: Callable, flags := 0) -> void:
 	if object.has_signal(signal_name) and not object.is_connected(signal_name, handler):
-		object.connect(signal_name, handler)
+		object.connect(signal_name, handler, flags)
 		_connections.append([Signal(object, signal_name), handler])
+
+
+## The handler gets [param object] as its last argument. From Godot 4.6 that needs no Callable of its own.
+func _listen_with_source(object: Object, signal_name: StringName, handler: Callable) -> void:
+	if Engine.get_version_info().hex >= 0x040600:
+		_listen(object, signal_name, handler, _CONNECT_APPEND_SOURCE_OBJECT)
+	else:
+		_listen(object, signal_name, handler.bind(object))
 
 
 ## A script variable, with no getter run. Null if there is none.

@@ -31,7 +31,7 @@ var _bars := PackedInt32Array([0])
 var _main_thread := OS.get_main_thread_id()
 # The machine and event that a transition has just answered, as its slot and the hash of the name.
 var _answered := 0
-# By slot, its own handlers: for a transition by its row, and for events under 0.
+# By slot, its own handlers: for a transition by its row, and for events under 0 or their source's id.
 var _handlers: Array[Dictionary] = [{}]
 # By slot, what finds its lines and what records its values.
 var _call_sites: Array[SsCallSite] = [null]
@@ -40,9 +40,10 @@ var _recorders: Array[Callable] = [Callable()]
 var _sited := {}
 var _on_taken: Callable
 var _on_event: Callable
-var _on_offer: Callable
-# Equal sets of events are kept once, where they stay in the cache.
-var _event_sets := {}
+# A handler for each set of events, which all machines share, so that it stays in the cache.
+var _filters := {}
+# What they pass on to, by the instance id of the signal's source.
+var _others := {}
 
 
 func _init(catalog: SsCatalog, slots: PackedInt32Array, steps: PackedInt32Array) -> void:
@@ -78,6 +79,9 @@ func clear(slot: int, call_site: SsCallSite, record_values: Callable) -> void:
 		_recorders.resize(2 * slot)
 	leaves[slot] = 0
 	_bars[slot] = 0
+	for key: int in _handlers[slot]:
+		if _others.get(key) == _handlers[slot][key]:
+			_others.erase(key)
 	_handlers[slot] = {}
 	_call_sites[slot] = call_site
 	_recorders[slot] = record_values
@@ -110,19 +114,21 @@ func for_event(slot: int, otherwise: Callable) -> Callable:
 	return _on_event.bind(slot << _HASH_BITS)
 
 
-## A handler that passes on the events that are no keys of [param expected].
-func for_others(expected: Dictionary, otherwise: Callable) -> Callable:
-	_make_handlers()
-	if not _event_sets.has(expected):
-		_event_sets[expected] = expected
-	return _on_offer.bind(_event_sets[expected], otherwise)
+## A handler that passes on the events that are no keys of [param expected]. It takes the event, and
+## then [param source].
+func for_others(slot: int, source: Object, expected: Dictionary, otherwise: Callable) -> Callable:
+	_handlers[slot][source.get_instance_id()] = otherwise
+	_others[source.get_instance_id()] = otherwise
+	if not _filters.has(expected):
+		_filters[expected] = _filter(expected, _others)
+	return _filters[expected]
 
 
 ## The handlers keep this object alive until then.
 func stop() -> void:
 	_on_taken = Callable()
 	_on_event = Callable()
-	_on_offer = Callable()
+	_filters.clear()
 
 
 # Lambdas, because Godot looks a method up by name three times for each signal.
@@ -130,28 +136,28 @@ func _make_handlers() -> void:
 	if _on_taken:
 		return
 	_on_taken = func(slot: int, row: int, to: int, answer: int) -> void:
-		if OS.get_thread_caller_id() == _main_thread:
-			var step := _table[row + leaves[slot]]
-			if step and _steps.size() + _answered + _bars[slot] < room:
-				if _with_either:
-					step = _add_why(slot, step, to)
-				leaves[slot] = to
-				entered[slot] = _now
-				_answered = answer
-				_slots.append(slot)
-				_steps.append(step)
-				return
-		_pass_on(slot, row, [])
+		var step := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
+		if step and _steps.size() + _answered + _bars[slot] < room:
+			_steps.append(_add_why(slot, step, to) if _with_either else step)
+			_slots.append(slot)
+			leaves[slot] = to
+			entered[slot] = _now
+			_answered = answer
+		else:
+			_pass_on(slot, row, [])
 	_on_event = func(event: StringName, machine: int) -> void:
 		if _answered == machine + event.hash():
 			_answered = 0
 		else:
 			_pass_on(machine >> _HASH_BITS, 0, [event])
-	# Checking the types would cost more than the rest.
-	_on_offer = func(event: Variant, expected: Variant, otherwise: Variant) -> void:
+
+
+# Checking the types would cost more than the rest.
+static func _filter(expected: Dictionary, others: Dictionary) -> Callable:
+	return func(event: Variant, source: Variant) -> void:
 		if event not in expected:
 			@warning_ignore("unsafe_method_access")
-			otherwise.call(event)
+			others[source.get_instance_id()].call(event)
 
 
 # Records the values that precede a transition, and gives its step with the file and line.

@@ -56,9 +56,9 @@ func describe() -> void:
 func start() -> void:
 	# Where every transition is sure of its leaf, one signal says all, which is much of the cost saved.
 	var is_direct := not _graph.has_regions and _graph.transitions.all(func(each: Dictionary) -> bool: return each.leaf != 0)
-	_listen_to_chart(is_direct, is_direct and machine.slot != 0)
-	if is_direct and machine.slot == 0:
-		_listen(machine, &"beginning", _listen_to_chart.bind(true, true))
+	_listen_to_chart(is_direct)
+	if machine.slot == 0:
+		_listen(machine, &"beginning", _listen_to_chart.bind(is_direct))
 	# The first state may not have been entered yet.
 	machine.poll_soon()
 
@@ -131,8 +131,9 @@ func send(name: String, _payload: Variant) -> void:
 	_node.call("send_event", name)
 
 
-func _listen_to_chart(is_direct: bool, is_express: bool) -> void:
+func _listen_to_chart(is_direct: bool) -> void:
 	stop()
+	var is_express := is_direct and machine.slot != 0
 	var sure := _graph.sure_events()
 	_hears_all = sure.is_empty()
 	for transition: Dictionary in _graph.transitions:
@@ -149,9 +150,9 @@ func _listen_to_chart(is_direct: bool, is_express: bool) -> void:
 		if state and not _graph.children[state] and not is_direct:
 			_listen(state_object(state), &"state_entered", _on_region_entered if _graph.has_regions else _on_entered.bind(state))
 	# A leaf hears of an event first. That is the cheaper to listen to, since it is about to emit anyway.
-	for leaf: int in sure:
+	for leaf: int in sure if machine.slot else {}:
 		var expected: Dictionary = sure[leaf]
-		_listen(state_object(leaf), &"event_received", machine.all_but(expected, _on_event))
+		_listen_with_source(state_object(leaf), &"event_received", machine.all_but(expected, state_object(leaf), _on_event))
 	# The root hears of it after the states below it have had their turn.
 	if _hears_all:
 		_listen(_root(), &"event_received", machine.express_event(_on_event) if is_express else _on_event)
