@@ -1,5 +1,5 @@
 // Times the crowd workload in each style, recorded to the server at STATESCOPE_URL, and on Boost.MSM.
-// Usage: bench_dispatch [EVENTS]
+// Usage: bench_dispatch [EVENTS [PART_OF_A_NAME [MACHINES]]]
 #include "tests/bench/dispatch.hpp"
 
 #include <deque>
@@ -210,6 +210,23 @@ double guards_and_values(Run& run) {
   return run.time_counting(machines, sender(chart, machines));
 }
 
+// What most machines do in most frames: an update hook runs and a timer counts, but no state changes.
+double quiet_updates(Run& run) {
+  Chart chart("Enemy");
+  chart.state("Waiting").after(1000h, "Done").on_update(&Agent::count_enter);
+  chart.state("Done");
+  auto machines = run.machines(chart);
+  const std::size_t frames = std::max<std::size_t>(run.work.script.cues.size() / machines.size(), 1);
+  const double started = thread_cpu_ns();
+  for (std::size_t frame = 0; frame < frames; ++frame) {
+    run.scope.frame(16ms);
+    for (Machine& machine : machines) machine.update(16ms);
+  }
+  const double spent = thread_cpu_ns() - started;
+  if (run.agents.back().enters != frames) throw std::runtime_error("an update hook was skipped");
+  return spent / static_cast<double>(frames * machines.size());
+}
+
 double probe(Run& run) {
   const ss::ProbeChart chart(run.scope, "Enemy",
                              {.states = {crowd::state_names.begin(), crowd::state_names.end()}});
@@ -226,7 +243,7 @@ struct Contest {
   double (*play)(Run&);
 };
 
-constexpr std::array<Contest, 10> contests{{
+constexpr std::array<Contest, 11> contests{{
     {"table", bare_table},
     {"table with an enter callback", table<crowd::state_names>},
     {"a class for each state", classes},
@@ -236,6 +253,7 @@ constexpr std::array<Contest, 10> contests{{
     {"enum and four functions", enum_functions},
     {"nested chart", table<nested_paths>},
     {"three guards and four values", guards_and_values},
+    {"an update with no change", quiet_updates},
     {"probe", probe},
 }};
 
@@ -245,8 +263,11 @@ constexpr std::array<Contest, 10> contests{{
 int main(int argc, char** argv) try {
   const std::uint64_t events = argc > 1 ? std::strtoull(argv[1], nullptr, 10) : 2'000'000;
   if (events == 0 || events > 1'000'000'000) throw std::runtime_error("EVENTS must be from 1 to 1000000000");
-  const bench::Workload work({.transitions = events});
+  crowd::Settings settings{.transitions = events};
+  if (argc > 3) settings.machines = std::max(std::stoul(argv[3]), 1UL);
+  const bench::Workload work(settings);
   for (const bench::Contest& contest : bench::contests) {
+    if (argc > 2 && std::string_view(contest.name).find(argv[2]) == std::string_view::npos) continue;
     bench::print_median(contest.name, [&] {
       bench::Run run(work);
       return contest.play(run);

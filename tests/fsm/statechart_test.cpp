@@ -37,6 +37,43 @@ TEST_F(Statechart, AnEventlessEdgeIsTriedInEveryUpdate) {
   EXPECT_EQ(scope.rows().at(0).step.cause, Cause::always);
 }
 
+TEST_F(Statechart, ATimerEndsWithItsGroupHoweverOftenTheEdgeOutWasTaken) {
+  chart.state("Calm").on("Arm").then([&](Context& c) { c.after(1s, note("bang")); });
+  state("Calm/Idle").on("Go", "Hunt/Chase");
+  state("Hunt/Chase").on("Go", "Calm/Idle");
+  start();
+  for (const char* event : {"Go", "Go", "Arm", "Go", "Go"}) machine->send(event);
+  forget();
+  machine->update(2s);
+  EXPECT_EQ(calls(), "");
+}
+
+TEST_F(Statechart, AnExitAndAnEnterSeeTheirOwnGroupsEachTime) {
+  const auto look = [&](Context& c) {
+    noted.emplace_back(std::string(c.in("Calm") ? "calm" : "") + (c.in("Hunt") ? "hunt" : ""));
+  };
+  chart.state("Calm/Idle").on_exit(look).on_enter(look).on("Go", "Hunt");
+  chart.state("Hunt/Chase").on_enter(look).on("Go", "Calm");
+  start();
+  for (int round = 0; round < 2; ++round) {
+    machine->send("Go");
+    machine->send("Go");
+    EXPECT_EQ(calls(), "calm hunt calm");
+  }
+}
+
+TEST_F(Statechart, ARegionThatAHookChangesGetsNoUpdateUntilTheNext) {
+  chart.state("Both").parallel();
+  chart.state("Both/Legs").on_update([](Context& c) { c.send("Draw"); });
+  chart.state("Both/Arms/Down").on_update(note("down")).on("Draw", "Up");
+  chart.state("Both/Arms/Up").on_update(note("up"));
+  chart.state("Both/Head").on_update(note("head"));
+  start().update(1s);
+  EXPECT_EQ(calls(), "head");
+  machine->update(1s);
+  EXPECT_EQ(calls(), "up head");
+}
+
 TEST_F(Statechart, ADeferredEventWaitsForAStateThatTakesIt) {
   state("Reload").defer("Fire").on("Done", "Ready");
   state("Ready").on("Fire", "Shot");

@@ -139,26 +139,37 @@ void Core::record_change(const Message& message, Scratch& scratch) {
   write(scratch.steps, message, scratch.bids);
 }
 
-// Lets the inline path take this edge from now on, if it leads from one leaf to a sibling and needs no more.
+// Lets the inline path take this edge from now on, if it leads from one leaf to another, and the states
+// above them that it leaves or enters do nothing but group.
 void Core::cache_cell(const Message& message, const Scratch& scratch) {
-  if (message.cause != Cause::event || scratch.verdicts.size() != 1 || scratch.exits.size() != 1 ||
-      scratch.enters.size() != 1 || edition_->events == 0 || tables().has_eventless ||
+  if (message.cause != Cause::event || scratch.verdicts.size() != 1 || scratch.exits.empty() ||
+      scratch.enters.empty() || edition_->events == 0 || tables().has_eventless ||
       tables().options.several_active) {
     return;
   }
   const Edge& edge = *scratch.verdicts.front().first;
-  const Vertex& from = tables()[scratch.exits.front()];
-  const Vertex& to = tables()[scratch.enters.front()];
-  const bool one_leaf = std::ranges::none_of(
-      memory_.active, [&](const Stay& stay) { return tables()[stay.state].is_parallel(); });
-  if (!one_leaf || edge.guard || !edge.actions.empty() || edge.stack != StackUse::none ||
-      edge.to != scratch.enters || from.parent != to.parent || !from.histories.empty() ||
-      !to.timers.empty() || to.kind != StateKind::plain) {
+  if (edge.guard || !edge.actions.empty() || edge.stack != StackUse::none || edge.to.size() != 1 ||
+      tables()[edge.to.front()].is_history()) {
+    return;
+  }
+  const Vertex& from = tables()[scratch.exits.back()];
+  const Vertex& to = tables()[scratch.enters.back()];
+  const auto only_groups = [&](StateId state) {
+    const Vertex& group = tables()[state];
+    return group.kind == StateKind::plain && group.enter.empty() && group.exit.empty() &&
+           group.timers.empty() && group.histories.empty() &&
+           (group.default_entry.empty() || !has(scratch.by_default, state));
+  };
+  if (!from.histories.empty() || !to.timers.empty() || to.kind != StateKind::plain ||
+      !std::all_of(scratch.exits.begin(), scratch.exits.end() - 1, only_groups) ||
+      !std::all_of(scratch.enters.begin(), scratch.enters.end() - 1, only_groups) ||
+      std::ranges::any_of(memory_.active,
+                          [&](const Stay& stay) { return tables()[stay.state].is_parallel(); })) {
     return;
   }
   const bool callbacks = !from.exit.empty() || !to.enter.empty() || !tables().transitioned.empty();
-  edition_->cells[std::size_t{raw(scratch.exits.front())} * edition_->events + raw(message.event)].store(
-      std::uint64_t{raw(scratch.steps.front())} << 32U | raw(scratch.enters.front()) |
+  edition_->cells[std::size_t{raw(scratch.exits.back())} * edition_->events + raw(message.event)].store(
+      std::uint64_t{raw(scratch.steps.front())} << 32U | raw(scratch.enters.back()) |
           (callbacks ? cell_has_callbacks : 0),
       std::memory_order_relaxed);
 }

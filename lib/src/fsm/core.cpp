@@ -86,12 +86,17 @@ const Tables& Core::fresh_tables() {
 // While the machine is parked its leaf alone is kept up to date, and stays are not counted.
 void Core::load_leaf() {
   const StateId leaf{std::exchange(machine_->leaf_, 0)};
+  if (leaf != root && (memory_.active.empty() || memory_.active.back().state != leaf)) move_to(leaf);
+}
+
+void Core::move_to(StateId leaf) {
   auto& active = memory_.active;
-  if (leaf == root || (!active.empty() && active.back().state == leaf)) return;
-  active.clear();
-  for (StateId state = leaf; state != root; state = tables()[state].parent)
+  while (!active.empty() && !tables().below(leaf, active.back().state)) active.pop_back();
+  const std::ptrdiff_t kept = std::ssize(active);
+  const StateId above = active.empty() ? root : active.back().state;
+  for (StateId state = leaf; state != above; state = tables()[state].parent)
     active.push_back({state, ++memory_.stays});
-  std::ranges::reverse(active);
+  std::reverse(active.begin() + kept, active.end());
 }
 
 void Core::park() {
@@ -103,7 +108,11 @@ void Core::park() {
     if (is_leaf(i)) return;
   }
   const StateId leaf = m.active.back().state;
-  if (std::ranges::find(m.timers, leaf, &Timer::owner) == m.timers.end()) machine_->leaf_ = raw(leaf);
+  // A cached edge stops no timer. It leaves no state with an `after` edge but the leaf.
+  const auto in_the_way = [&](const Timer& timer) {
+    return timer.owner == leaf || (timer.owner != root && timer.nth == 0);
+  };
+  if (std::ranges::none_of(m.timers, in_the_way)) machine_->leaf_ = raw(leaf);
 }
 
 bool Core::is_leaf(std::size_t index) const noexcept {

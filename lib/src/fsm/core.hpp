@@ -44,7 +44,6 @@ struct Scratch {
   std::vector<std::pair<const Edge*, bool>> verdicts;
   std::vector<StepId> steps;
   std::vector<Bid> bids;
-  std::vector<Stay> pass;
   // Why an edge that matched was not taken.
   Reason refusal = Reason::no_transition;
   const Edge* refused = nullptr;
@@ -84,7 +83,7 @@ class Core final : public Subject {
   void start();
   void stop(bool with_callbacks);
   void reset();
-  Result submit(Message message, bool raised = false);
+  Result submit(Message&& message, bool raised = false);
   Result post(EventRef event, Payload payload);
   void update(Duration dt);
   void run_pass(Hooks StateSpec::* hooks, Duration dt, const Payload* input);
@@ -155,6 +154,8 @@ class Core final : public Subject {
 
   void catch_up();
   void load_leaf();
+  // Makes it the only active leaf, with no callback. The states above it that are active stay.
+  void move_to(StateId leaf);
   void park();
   [[nodiscard]] bool held() const noexcept { return machine_->track_.held(); }
   // False if this life ended meanwhile: the caller must then return at once.
@@ -170,10 +171,13 @@ class Core final : public Subject {
   [[nodiscard]] const Stay* stay_in(StateId state) const noexcept;
   [[nodiscard]] bool is_leaf(std::size_t index) const noexcept;
 
-  Result enqueue(std::vector<Message>& queue, Message message);
+  Result enqueue(std::vector<Message>& queue, Message&& message);
   // False if there was nothing to do.
   bool step_once();
-  void drain();
+  void drain() {
+    if (memory_.unsettled || !memory_.raised.empty() || !memory_.queued.empty()) take_steps();
+  }
+  void take_steps();
   void cut_cycle(const std::vector<StateId>& visited);
   void recall_deferred();
   void take_posted();

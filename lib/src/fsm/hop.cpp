@@ -32,7 +32,7 @@ void Hop::tell() {
   exited_ = true;
   if (told_) [[unlikely]] {
     core_.current_.exiting = root;
-    core_.memory_.active.push_back({to, ++core_.memory_.stays});
+    core_.move_to(to);
     if (!core_.memory_.timers.empty()) {
       std::erase_if(core_.memory_.timers, [&](const Timer& timer) { return timer.owner == from; });
     }

@@ -1,4 +1,4 @@
-// A cached edge between two sibling leaves, with callbacks.
+// A cached edge between two leaves, with callbacks.
 //
 // Among thousands of machines, reaching a core costs several cache misses, and most callbacks only touch
 // their owner. So a hop runs on the machine's inline part alone, until a callback calls into any machine:

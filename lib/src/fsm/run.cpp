@@ -51,7 +51,7 @@ Message Core::request(Message::Type type, StateRef state, StateId asker, Site si
   return message;
 }
 
-Result Core::submit(Message message, bool raised) {
+Result Core::submit(Message&& message, bool raised) {
   if (memory_.life == Memory::Life::stopped || released_) return {Reason::ended};
   if (const Core* sender = detail::running; sender != nullptr && sender != this && !sender->released_) {
     message.sender = sender->machine_->track_.origin(sender->current_.step);
@@ -71,7 +71,7 @@ Result Core::submit(Message message, bool raised) {
   return result;
 }
 
-Result Core::enqueue(std::vector<Message>& queue, Message message) {
+Result Core::enqueue(std::vector<Message>& queue, Message&& message) {
   if (queue.size() >= max_queued) return refuse(message, Reason::queue_full);
   queue.push_back(std::move(message));
   return {.queued = true};
@@ -140,7 +140,7 @@ bool Core::step_once() {
   return true;
 }
 
-void Core::drain() {
+void Core::take_steps() {
   // Each event that is waiting already may set off a few steps of its own.
   const std::size_t limit = max_steps + 64 * (memory_.queued.size() + memory_.deferred.size());
   std::vector<StateId> visited;

@@ -5,7 +5,7 @@
 
 namespace statescope::detail {
 
-std::size_t NameHash::operator()(std::string_view name) const noexcept {
+std::size_t NameHash::operator()(std::string_view name) const {
   std::size_t hash = 0;
   // Bit 5 is all that tells a letter's two cases apart.
   for (const char c : name) hash = hash * 131 + (static_cast<unsigned char>(c) | 0x20U);

@@ -41,7 +41,8 @@ struct Vertex : StateSpec {
 
 struct NameHash {
   using is_transparent = void;
-  std::size_t operator()(std::string_view name) const noexcept;
+  // Not noexcept, so that libstdc++ keeps the hash of each entry.
+  std::size_t operator()(std::string_view name) const;
 };
 struct SameName {
   using is_transparent = void;

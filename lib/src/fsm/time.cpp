@@ -74,23 +74,29 @@ void Core::advance(Duration dt) {
   memory_.clock = until;
 }
 
+// Hooks may change the active states, so each turn looks for the next one that was there from the start.
 void Core::pass(Hooks StateSpec::* hooks, const Payload* input) {
-  const auto has_hooks = [&](const Stay& stay) { return !(tables()[stay.state].*hooks).empty(); };
-  if ((tables()[root].*hooks).empty() && std::ranges::none_of(memory_.active, has_hooks)) return;
   const std::uint32_t life = lives_;
-  const Lease scratch;
-  scratch->pass.assign(1, Stay{});
-  scratch->pass.insert(scratch->pass.end(), memory_.active.begin(), memory_.active.end());
-  for (const Stay& then : scratch->pass) {
-    for (std::size_t i = 0; i < (tables()[then.state].*hooks).size(); ++i) {
-      const Stay* now = stay_in(then.state);
-      if (then.state != root && (now == nullptr || now->number != then.number)) break;
+  const std::uint32_t stays = memory_.stays;
+  for (Stay turn;;) {
+    for (std::size_t i = 0; i < (tables()[turn.state].*hooks).size(); ++i) {
+      if (i != 0 && turn.state != root) {
+        const Stay* now = stay_in(turn.state);
+        if (now == nullptr || now->number != turn.number) break;
+      }
       current_ = {.payload = input};
-      Context context(*this, then.state);
-      (tables()[then.state].*hooks)[i](context);
+      Context context(*this, turn.state);
+      (tables()[turn.state].*hooks)[i](context);
       drain();
       if (lives_ != life || (held() && !stepping_)) return;
     }
+    const auto is_due = [&](const Stay& stay) {
+      const bool is_new = stay.number - stays - 1 < memory_.stays - stays;
+      return !is_new && tables()[stay.state].order > tables()[turn.state].order;
+    };
+    const auto next = std::ranges::find_if(memory_.active, is_due);
+    if (next == memory_.active.end()) return;
+    turn = *next;
   }
 }
 

@@ -41,7 +41,7 @@ std::size_t edit_distance(std::string_view lowered, std::string_view other) {
 }  // namespace
 
 bool same_name(std::string_view a, std::string_view b) noexcept {
-  return std::ranges::equal(a, b, {}, lower, lower);
+  return a == b || std::ranges::equal(a, b, {}, lower, lower);
 }
 
 std::string lower_case(std::string_view name) {
