@@ -6,7 +6,7 @@ statescope_library(statescope_cli_text
 add_executable(statescope completion.cpp
   arguments.cpp breakpoints.cpp control.cpp exporting.cpp grammar.cpp history.cpp http.cpp main.cpp openapi.cpp
   readable.cpp recordings.cpp recover.cpp serving.cpp source.cpp states.cpp stats.cpp tokens.cpp
-  analysing.cpp checking.cpp findings.cpp live_game.cpp record.cpp shelf.cpp)
+  analysing.cpp checking.cpp findings.cpp grammar_serving.cpp live_game.cpp record.cpp shelf.cpp)
 target_link_libraries(statescope PRIVATE
   statescope_cli_text statescope_analysis statescope_api statescope_methods statescope_query statescope_store statescope_assets
   statescope_ingest statescope_link statescope_asio statescope_access statescope_cluster statescope_net CLI11::CLI11
@@ -15,5 +15,6 @@ statescope_utf8_program(statescope)
 target_compile_definitions(statescope PRIVATE STATESCOPE_VERSION="${PROJECT_VERSION}")
 # These run once, and optimising them would double the time that the CLI takes to build.
 if(NOT CMAKE_UNITY_BUILD)
-  set_source_files_properties(arguments.cpp grammar.cpp http.cpp openapi.cpp PROPERTIES COMPILE_OPTIONS ${statescope_unoptimised})
+  set_source_files_properties(arguments.cpp grammar.cpp grammar_serving.cpp http.cpp openapi.cpp
+                              PROPERTIES COMPILE_OPTIONS ${statescope_unoptimised})
 endif()

@@ -3,7 +3,6 @@
 #include "clients/cli/http.hpp"
 #include "clients/cli/terminal.hpp"
 #include "link/upload.hpp"
-#include "model/limits.hpp"
 #include "server/export/json_object.hpp"
 #include "server/ingest/recovery.hpp"
 #include "trace/leftovers.hpp"

@@ -4,6 +4,7 @@
 
 #include "server/access/roles.hpp"
 #include "server/access/secrets.hpp"
+#include "server/ticker.hpp"
 #include "server/typed.hpp"
 
 namespace statescope::access {
@@ -208,11 +209,9 @@ void Gate::refresh() {
 }
 
 void Gate::watch(const std::stop_token& stop) {
-  std::condition_variable_any never;
-  for (;;) {
+  while (rest(stop, refresh_interval)) {
     {
-      std::unique_lock lock(mutex_);
-      if (never.wait_for(lock, stop, refresh_interval, [&] { return stop.stop_requested(); })) return;
+      const std::scoped_lock lock(mutex_);
       std::erase_if(failures_, [now = Clock::now()](const auto& row) { return row.second.until <= now; });
     }
     refresh();

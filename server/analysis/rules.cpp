@@ -3,7 +3,6 @@
 #include <toml++/toml.h>
 
 #include <cmath>
-#include <span>
 
 #include "model/names.hpp"
 #include "model/words.hpp"

@@ -12,8 +12,8 @@ struct Start {
   std::string url;
   // For other machines.
   std::string shared_url;
-  // It needs no tokens.
   bool in_fleet = false;
+  // It needs no tokens.
   bool open = false;
   // Other machines reach it without TLS.
   bool unencrypted = false;

@@ -70,8 +70,10 @@ const Method* find_method(std::string_view name) {
 }
 
 const Method* method_of(const pb::Request& request) {
-  const auto* field = pb::Request::descriptor()->FindFieldByNumber(request.method_case());
-  return field == nullptr ? nullptr : find_method(field->name());
+  const auto table = methods();
+  const auto found = std::ranges::find(table, static_cast<int>(request.method_case()),
+                                       [](const Method& method) { return method.request->number(); });
+  return found == table.end() ? nullptr : &*found;
 }
 
 std::string recording_of(const pb::Request& request) {

@@ -18,7 +18,7 @@ std::vector<Metric> own_metrics(Commons& commons) {
   return {
       {"healthy", "1 while /healthz answers 200.", problem_of(commons).empty() ? 1U : 0U},
       {"games", "Games that are connected to this server.", commons.hub.library.live_count()},
-      {"recordings", "Recordings that this server lists.", commons.hub.archive->stored().size()},
+      {"recordings", "Recordings that this server lists.", commons.hub.archive->list().size()},
       {"game_connections_total", "Games that were welcomed, resumes included.", counted.connections},
       {"game_messages_total", "Messages taken from games.", counted.messages},
       {"game_bytes_total", "Bytes of those messages, as protobuf.", counted.bytes},

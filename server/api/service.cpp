@@ -6,34 +6,15 @@
 #include "server/analysis/answer.hpp"
 #include "server/api/methods.hpp"
 #include "server/control/arguments.hpp"
+#include "server/control/breakpoint_calls.hpp"
 #include "server/control/commands.hpp"
 #include "server/control/wait.hpp"
 #include "server/query/answer.hpp"
 #include "server/query/cache.hpp"
-#include "server/query/resolve.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::api {
 namespace {
-
-// A condition that names no value, or no choice of an enum, could never hold.
-void expect_value(const model::Catalog& catalog, const pb::Breakpoint::Condition& condition) {
-  model::Nearest value(condition.name());
-  model::Nearest choice(condition.value().text());
-  for (std::uint32_t id = 1; id <= catalog.value_count(); ++id) {
-    const ValueDef& def = catalog.value(ValueId{id});
-    value.consider(def.name);
-    if (!model::same_name(def.name, condition.name())) continue;
-    if (def.choices.empty()) return;
-    for (const std::string& name : def.choices) {
-      if (model::same_name(name, condition.value().text())) return;
-      choice.consider(name);
-    }
-  }
-  if (choice.best().empty()) throw Error::not_found("no value \"" + condition.name() + "\"" + value.hint());
-  throw Error::not_found("\"" + condition.name() + "\" is never \"" + condition.value().text() + "\"" +
-                         choice.hint());
-}
 
 class Call {
  public:
@@ -87,14 +68,15 @@ class Call {
         break;
       case pb::Request::kBreakpoints:
         follow([&] { return hub_.breakpoints.version(); }, Changes::rare);
-        *reply_.mutable_breakpoints() = hub_.breakpoints.list(game_of(request_.breakpoints()));
+        *reply_.mutable_breakpoints() = hub_.breakpoints.list(control::game_of(hub_, request_.breakpoints()));
         break;
       case pb::Request::kAddBreakpoint:
-        add_breakpoint(request_.add_breakpoint());
+        *reply_.mutable_add_breakpoint() = control::add_breakpoint(hub_, request_.add_breakpoint());
         break;
       case pb::Request::kRemoveBreakpoint:
-        *reply_.mutable_remove_breakpoint() = hub_.breakpoints.remove(
-            game_of(request_.remove_breakpoint()), request_.remove_breakpoint().breakpoint().id());
+        *reply_.mutable_remove_breakpoint() =
+            hub_.breakpoints.remove(control::game_of(hub_, request_.remove_breakpoint()),
+                                    request_.remove_breakpoint().breakpoint().id());
         break;
       case pb::Request::kWhoami:
         *reply_.mutable_whoami() = caller_.pass.identity();
@@ -191,39 +173,6 @@ class Call {
     reply_.mutable_note()->set_time(store::to_seconds(note.time));
     reply_.mutable_note()->set_text(note.text);
     reply_.mutable_note()->set_by(note.by);
-  }
-
-  std::string game_of(const pb::BreakpointsRequest& request) {
-    control::expect_short(request.game(), "game");
-    if (!request.game().empty()) return request.game();
-    const auto recordings = hub_.archive->list();
-    if (recordings.empty()) throw Error::not_found("no game has connected yet; name the game");
-    std::vector<pb::RecordingInfo> live;
-    for (const pb::RecordingInfo& info : recordings) {
-      if (info.live() && std::ranges::count(live, info.game(), &pb::RecordingInfo::game) == 0)
-        live.push_back(info);
-    }
-    if (live.size() > 1) throw control::ambiguous(live);
-    return (live.empty() ? recordings : live).front().game();
-  }
-
-  // Names are checked against the game's newest recording, unless that may be of an older build: the client
-  // named the game, and it is not running.
-  void add_breakpoint(const pb::BreakpointsRequest& request) {
-    if (!request.has_breakpoint()) throw Error::invalid(R"(add_breakpoint needs "breakpoint")");
-    const std::string game = game_of(request);
-    for (const pb::RecordingInfo& info : hub_.archive->list()) {
-      if (info.game() != game || (!info.live() && !request.game().empty())) continue;
-      if (info.live() && !info.allow_control()) throw Error::conflict(control::how_to_allow_control);
-      const store::View view = hub_.archive->find(info.id())->view();
-      if (view.catalog().chart_count() != 0) {
-        static_cast<void>(query::resolve_match(view.catalog(), request.breakpoint().match()));
-        if (request.breakpoint().has_condition())
-          expect_value(view.catalog(), request.breakpoint().condition());
-      }
-      break;
-    }
-    *reply_.mutable_add_breakpoint() = hub_.breakpoints.add(game, request.breakpoint());
   }
 
   Commons& commons_;

@@ -44,11 +44,8 @@ void export_records(control::Hub& hub, const pb::ExportRequest& request, Exchang
 void download(control::Hub& hub, std::string_view id, Exchange& exchange) {
   const auto recording = hub.archive->find(id);
   const pb::RecordingInfo info = recording->info();
-  const std::stop_token stop = exchange.stop();
-  hub.changes.wait(stop, Clock::now() + std::chrono::seconds(5),
-                   [&] { return recording->committed() >= info.position(); });
   const ingest::Draft copy(hub.library.draft_folder());
-  hub.library.disk().make_copy(info.bytes(), [&] { recording->copy_to(copy.path(), stop); });
+  hub.library.copy_whole(*recording, copy, exchange.stop());
 
   std::ifstream file(copy.path(), std::ios::binary);
   file.exceptions(std::ios::failbit | std::ios::badbit);

@@ -5,8 +5,8 @@
 #include "server/cluster/pages.hpp"
 #include "server/cluster/rebuild.hpp"
 #include "server/cluster/storing.hpp"
-#include "server/ingest/reports.hpp"
 #include "server/ingest/rules.hpp"
+#include "trace/game_clock.hpp"
 
 namespace statescope::cluster {
 
@@ -64,7 +64,7 @@ std::unique_ptr<ingest::Lease> Builders::lease(pb::Hello hello, std::function<vo
   ingest::check_hello(hello);
   hello.clear_token();
   hello.set_key(owner);
-  if (hello.started() == 0) hello.set_started(ingest::wall_clock().count());
+  if (hello.started() == 0) hello.set_started(trace::wall_now().count());
   context_.hub.library.disk().expect_room();
   context_.streams.expect_reachable();
 

@@ -1,7 +1,7 @@
 #include "server/cluster/directory.hpp"
 
-#include "server/ingest/reports.hpp"
 #include "server/ingest/rules.hpp"
+#include "trace/game_clock.hpp"
 
 namespace statescope::cluster {
 namespace {
@@ -17,7 +17,7 @@ wire::Entry entry_from(const std::string& id, const std::string& value) {
 
 }  // namespace
 
-double seconds_since_epoch() { return store::to_seconds(ingest::wall_clock()); }
+double seconds_since_epoch() { return store::to_seconds(trace::wall_now()); }
 
 Directory::Directory(Bucket& bucket) : bucket_(bucket) {
   bucket.follow(entry_prefix, std::bind_front(&Directory::take, this));

@@ -9,11 +9,8 @@ namespace {
 void send_copy(Context& context, store::Recording& recording, const PieceSink& write,
                const std::stop_token& stop) {
   ingest::Library& library = context.hub.library;
-  const pb::RecordingInfo info = recording.info();
-  context.hub.changes.wait(
-      stop, Clock::now() + 10s, [&] { return recording.committed() >= info.position(); }, info.id());
   const ingest::Draft copy(library.draft_folder());
-  library.disk().make_copy(info.bytes(), [&] { recording.copy_to(copy.path(), stop); });
+  library.copy_whole(recording, copy, stop);
   each_piece(copy.path(), write);
 }
 

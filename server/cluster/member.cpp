@@ -5,6 +5,7 @@
 #include "server/cluster/storing.hpp"
 #include "server/ingest/rules.hpp"
 #include "server/store/file_check.hpp"
+#include "trace/game_clock.hpp"
 
 namespace statescope::cluster {
 namespace {
@@ -81,10 +82,10 @@ class Member final : public Fleet, public ingest::Archive {
   std::vector<pb::RecordingInfo> list() override { return context_.directory.list(); }
 
   // Servers take turns at retention, so that they do not race to delete the same recordings.
-  std::vector<Stored> stored() override {
+  std::vector<Stored> up_for_retention() override {
     std::vector<std::string> servers = context_.servers.all();
     std::ranges::sort(servers);
-    const auto turn = static_cast<std::size_t>(ingest::wall_clock() / retention_turn) % servers.size();
+    const auto turn = static_cast<std::size_t>(trace::wall_now() / retention_turn) % servers.size();
     return servers[turn] == context_.servers.self() ? context_.directory.stored() : std::vector<Stored>();
   }
 

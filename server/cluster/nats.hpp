@@ -9,10 +9,14 @@
 #include <vector>
 
 #include "server/cluster/options.hpp"
-#include "server/cluster/ticker.hpp"
 #include "server/ingest/archive.hpp"
+#include "server/ticker.hpp"
 
 namespace statescope::cluster {
+
+using namespace std::chrono_literals;
+
+inline constexpr auto tick = 250ms;
 
 using ingest::Unavailable;
 

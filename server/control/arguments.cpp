@@ -9,6 +9,7 @@
 #include "model/limits.hpp"
 #include "model/names.hpp"
 #include "server/ingest/json.hpp"
+#include "server/typed.hpp"
 
 namespace statescope::control {
 
@@ -26,9 +27,7 @@ void expect_short(std::string_view text, const std::string& field) {
 
 pb::Value value_from_json(std::string_view json) {
   expect_short(json, "data");
-  constexpr std::string_view blanks = " \t\r\n";
-  json.remove_prefix(std::min(json.find_first_not_of(blanks), json.size()));
-  json = json.substr(0, json.find_last_not_of(blanks) + 1);
+  json = trimmed(json);
   google::protobuf::Value parsed;
   try {
     ingest::from_json(json, parsed);
@@ -60,12 +59,12 @@ pb::Value value_from_json(std::string_view json) {
   return value;
 }
 
-Error ambiguous(const std::vector<pb::RecordingInfo>& games) {
+Error ambiguous(const std::vector<pb::RecordingInfo>& games, const std::string& chosen_by) {
   std::string list;
   for (const pb::RecordingInfo& game : games)
     list += (list.empty() ? "" : ", ") + game.id() + " (" + game.game() + ")";
   return Error::conflict("this could mean " + std::to_string(games.size()) + " live games: " + list +
-                         "; choose one with -r ID, or \"recording\" in the API");
+                         "; choose one with " + chosen_by + " in the API");
 }
 
 }  // namespace statescope::control

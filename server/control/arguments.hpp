@@ -21,7 +21,8 @@ inline constexpr double default_timeout = 5;
 void expect_short(std::string_view text, const std::string& field);
 
 // For a request that could mean any of these games.
-[[nodiscard]] Error ambiguous(const std::vector<pb::RecordingInfo>& games);
+[[nodiscard]] Error ambiguous(const std::vector<pb::RecordingInfo>& games,
+                              const std::string& chosen_by = R"(-r ID, or "recording")");
 
 // For a game that has not opted in.
 inline constexpr const char* how_to_allow_control =

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <fstream>
 
-#include "model/limits.hpp"
 #include "server/ingest/json.hpp"
 #include "server/store/recording.hpp"
 

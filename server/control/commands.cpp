@@ -133,7 +133,7 @@ class Run {
 
   [[nodiscard]] pb::CommandReply reply() const {
     const store::View view = targets_.recording->view();
-    const model::Machines states = view.states_before(view.end());
+    std::optional<model::Machines> states;
     pb::CommandReply reply;
     for (std::size_t i = 0; i < results_.size(); ++i) {
       const Target& machine = targets_.machines[i];
@@ -150,10 +150,11 @@ class Run {
       for (const std::uint32_t state : result.states()) {
         if (state - 1 < chart.states.size()) row.add_states(std::string(chart.path(StateId{state})));
       }
-      if (result.states().empty() && is_live(states, machine)) {
-        for (const model::Leaf& leaf : states.leaves(machine.slot))
-          row.add_states(std::string(chart.path(leaf.state)));
-      }
+      if (!result.states().empty()) continue;
+      if (!states) states = view.states_before(view.end());
+      if (!is_live(*states, machine)) continue;
+      for (const model::Leaf& leaf : states->leaves(machine.slot))
+        row.add_states(std::string(chart.path(leaf.state)));
     }
     return reply;
   }
@@ -184,14 +185,16 @@ class Run {
       if (start != starts.end() && start->second <= arrival.position) reach(arrival);
     });
     arrivals.each_present(view, reach);
-    hub_.changes.wait(stop_, deadline_, [&] {
+    const std::string recording = view.info().id();
+    const auto is_over = [&] {
       view = targets_.recording->view();
       arrivals.advance(view, view.end(), reach);
       std::erase_if(waiting, [&](const auto& row) {
         return !is_live(arrivals.states(), targets_.machines[row.second]);
       });
       return waiting.empty() || view.info().has_ended();
-    });
+    };
+    hub_.changes.wait(stop_, deadline_, is_over, recording);
   }
 
  private:

@@ -1,12 +1,12 @@
 // A smaller recording. What came before the range is a gap in it, so that it invents no record.
 #include <filesystem>
 #include <fstream>
-#include <random>
 #include <utility>
 
 #include "model/catalog_wire.hpp"
 #include "model/detail.hpp"
 #include "model/limits.hpp"
+#include "model/stream.hpp"
 #include "server/error.hpp"
 #include "server/export/replay.hpp"
 #include "server/export/text.hpp"
@@ -18,17 +18,10 @@ namespace {
 
 namespace fs = std::filesystem;
 
-std::string random_id() {
-  std::random_device random;
-  std::string id(16, '0');
-  for (char& digit : id) digit = "0123456789abcdef"[random() % 16];
-  return id;
-}
-
 // SQLite writes only to a file, which others must not read.
 class PrivateFolder {
  public:
-  PrivateFolder() : path_(fs::temp_directory_path() / ("statescope-" + random_id())) {
+  PrivateFolder() : path_(fs::temp_directory_path() / ("statescope-" + model::random_hex(16))) {
     fs::create_directory(path_);
     fs::permissions(path_, fs::perms::owner_all);
   }
@@ -48,7 +41,7 @@ class PrivateFolder {
 pb::Hello hello_for(const pb::RecordingInfo& source) {
   pb::Hello hello;
   hello.set_protocol(model::protocol_version);
-  hello.set_recording(random_id());
+  hello.set_recording(model::random_hex(16));
   hello.set_game(source.game());
   hello.set_build(source.build());
   hello.set_started(static_cast<std::uint64_t>(source.started() * 1e6));

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "server/error.hpp"
 #include "server/ingest/builder.hpp"
 #include "server/ingest/folder.hpp"
 
@@ -47,7 +48,8 @@ class Archive {
   [[nodiscard]] virtual std::uint64_t version() = 0;
   // For users: why records are not being kept, and what to do. Empty if they are.
   [[nodiscard]] virtual std::string trouble() = 0;
-  [[nodiscard]] virtual std::vector<Stored> stored() = 0;
+  // None while it is the turn of another server of the fleet.
+  [[nodiscard]] virtual std::vector<Stored> up_for_retention() = 0;
 
   [[nodiscard]] virtual std::shared_ptr<store::Recording> find(std::string_view id) = 0;
   // The whole id.

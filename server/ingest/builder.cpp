@@ -7,6 +7,7 @@
 #include "server/ingest/machine_ids.hpp"
 #include "server/ingest/reports.hpp"
 #include "server/store/recording.hpp"
+#include "trace/game_clock.hpp"
 
 namespace statescope::ingest {
 namespace {
@@ -16,7 +17,7 @@ using model::Malformed;
 std::shared_ptr<store::Recording> create(const std::filesystem::path& path, pb::Hello hello) {
   // Recordings are passed around.
   hello.clear_token();
-  if (hello.started() == 0) hello.set_started(wall_clock().count());
+  if (hello.started() == 0) hello.set_started(trace::wall_now().count());
   return store::Recording::create(path, hello.SerializeAsString());
 }
 
@@ -78,7 +79,7 @@ const pb::GameMessage& Builder::take(std::string_view message, std::optional<Mic
       take_snapshot(last_field(message, kind));
       break;
     case pb::GameMessage::kReport:
-      take_report(message_.report(), arrived.value_or(wall_clock()));
+      take_report(message_.report(), arrived.value_or(trace::wall_now()));
       break;
     case pb::GameMessage::kGoodbye:
       take_goodbye(message_.goodbye());

@@ -4,6 +4,8 @@
 
 #include <algorithm>
 
+#include "server/ticker.hpp"
+
 namespace statescope::ingest {
 
 std::vector<std::string> expired(std::vector<Archive::Stored> recordings, const Retention& retention) {
@@ -30,19 +32,16 @@ Keeper::Keeper(Library& library, Archive& archive, Retention retention,
       retention_(retention),
       remove_(std::move(remove)),
       thread_([this](const std::stop_token& stop) {
-        std::mutex mutex;
-        std::condition_variable_any stopped;
-        for (std::unique_lock lock(mutex); !stop.stop_requested();) {
+        do {
           if (retention_.max_age || retention_.max_bytes) delete_expired();
           // With no game to ask, nothing else would notice a change.
           static_cast<void>(library_.trouble());
           library_.announce_totals();
-          stopped.wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
-        }
+        } while (rest(stop, std::chrono::seconds(1)));
       }) {}
 
 void Keeper::delete_expired() {
-  for (const std::string& id : expired(archive_.stored(), retention_)) {
+  for (const std::string& id : expired(archive_.up_for_retention(), retention_)) {
     try {
       remove_(id);
       spdlog::info("retention deleted recording {}", id);

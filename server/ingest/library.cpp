@@ -4,8 +4,6 @@
 
 #include <algorithm>
 
-#include "server/ingest/lease.hpp"
-#include "server/ingest/recovery.hpp"
 #include "server/ingest/rules.hpp"
 #include "server/store/file_check.hpp"
 #include "server/store/recording.hpp"
@@ -19,12 +17,6 @@ using store::Recording;
 
 constexpr std::size_t kept_open = 4;
 constexpr std::size_t few_games = 16;
-
-void expect_writable(Access access, const fs::path& path) {
-  if (access == Access::write) return;
-  throw Error::conflict(path.string() +
-                        " was opened for reading, and is never changed; upload it to a server");
-}
 
 }  // namespace
 
@@ -81,6 +73,12 @@ Library::Item& Library::add(const fs::path& path, Access access) {
 void Library::Item::refresh(pb::RecordingInfo fresh) {
   fresh.set_pinned(info.pinned());
   info = std::move(fresh);
+}
+
+void Library::Item::expect_writable() const {
+  if (access == Access::write) return;
+  throw Error::conflict(path.string() +
+                        " was opened for reading, and is never changed; upload it to a server");
 }
 
 void Library::announce() {
@@ -148,7 +146,7 @@ std::string Library::identify(std::string_view id) {
 void Library::add_note(std::string_view id, const store::Note& note) {
   std::unique_lock lock(mutex_);
   Item& item = item_for(id);
-  expect_writable(item.access, item.path);
+  item.expect_writable();
   const auto recording = open(item);
   lock.unlock();
   recording->add_note(note);
@@ -158,7 +156,7 @@ void Library::add_note(std::string_view id, const store::Note& note) {
 pb::RecordingInfo Library::set_pinned(std::string_view id, bool pinned) {
   const std::scoped_lock lock(mutex_);
   Item& item = item_for(id);
-  expect_writable(item.access, item.path);
+  item.expect_writable();
   Folder::set_pinned(item.path, pinned);
   item.info.set_pinned(pinned);
   if (const auto recording = item.recording.lock()) recording->set_pinned(pinned);
@@ -166,7 +164,7 @@ pb::RecordingInfo Library::set_pinned(std::string_view id, bool pinned) {
   return item.info;
 }
 
-std::vector<Library::Stored> Library::stored() {
+std::vector<Library::Stored> Library::up_for_retention() {
   std::vector<Stored> all;
   const std::scoped_lock lock(mutex_);
   const Clock::time_point now = Clock::now();
@@ -180,188 +178,6 @@ std::vector<Library::Stored> Library::stored() {
       all.push_back({id, item.info.bytes(), age, in_use || item.info.pinned()});
   }
   return all;
-}
-
-Library::Removed Library::remove(std::string_view id) {
-  expect_named(id);
-  std::unique_lock lock(mutex_);
-  // One that is being closed is free in a moment.
-  released_.wait(lock, [&] { return !item_for(id).evict || !item_for(id).close_at; });
-  Item& item = item_for(id);
-  expect_writable(item.access, item.path);
-  expect_removable(item.info, item.evict != nullptr);
-  Removed removed{item.info};
-  try {
-    removed.identity = open(item)->view().identity();
-  } catch (const Error& unreadable) {
-    spdlog::warn("removing a recording that cannot be read: {}", unreadable.what());
-  }
-  forget_open(item);
-  store::remove_file(item.path);
-  if (fs::exists(item.path))
-    throw Error::conflict("cannot remove " + item.path.string() + "; check its permissions");
-  items_.erase(removed.info.id());
-  announce();
-  return removed;
-}
-
-pb::RecordingInfo Library::adopt(const Draft& upload) {
-  if (is_stream(upload.path())) {
-    const Draft built(folder().path());
-    build_from_stream(upload.path(), "the uploaded file", built.path(),
-                      [this] { disk_.expect_room_to_keep(model::max_message_bytes); });
-    return adopt(built);
-  }
-  const auto [nonce, info, notes] = [&] {
-    const auto sent = Recording::open(upload.path(), Access::read, "the uploaded file");
-    return std::tuple(sent->nonce(), sent->info(), sent->view().notes().size());
-  }();
-  const std::scoped_lock lock(mutex_);
-  if (const auto same = items_.find(info.id()); same != items_.end()) {
-    const auto known = open(same->second);
-    if (known->nonce() == nonce && known->info().position() == info.position() &&
-        known->view().notes().size() == notes) {
-      return known->info();
-    }
-  }
-  const fs::path path = folder().file_of(free_id(info.id()));
-  if (fs::exists(path)) throw Error::conflict(path.string() + " is in the way; move it, and upload again");
-  fs::rename(upload.path(), path);
-  Item& item = add(path, Access::write);
-  if (!item.info.has_ended()) item.close_at = Clock::now();
-  released_.notify_all();
-  announce();
-  return item.info;
-}
-
-std::unique_ptr<Lease> Library::lease(pb::Hello hello, std::function<void()> evict,
-                                      const std::string& owner) {
-  check_hello(hello);
-  hello.set_key(owner);
-  const std::string& id = hello.recording();
-  const fs::path path = folder().file_of(id);
-  disk_.expect_room();
-  // Making a file waits for the disk, and hundreds of games may arrive at once, so that takes no lock.
-  const Draft draft(folder().path());
-  std::optional<pb::RecordingInfo> fresh;
-  if (!fs::exists(path)) fresh = Builder(draft.path(), hello).writer().recording()->info();
-
-  std::unique_lock lock(mutex_);
-  const auto has_path = [&](const auto& row) { return row.second.path == path; };
-  // A full or failing disk may have kept it from opening before.
-  if (!items_.contains(id) && fs::exists(path) && std::ranges::none_of(items_, has_path)) {
-    add(path, Access::write).close_at = Clock::now() + grace_;
-    released_.notify_all();
-    announce();
-  }
-  for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
-    if (known->second.info.game() != hello.game() || known->second.access == Access::read ||
-        (!owner.empty() && open(known->second)->owner() != owner)) {
-      throw anothers_recording();
-    }
-    if (!known->second.evict) break;
-    known->second.evict();
-    released_.wait(lock);
-  }
-  if (!items_.contains(id)) {
-    if (!fresh || fs::exists(path))
-      throw Error::conflict("cannot make the file " + path.filename().string() + " now");
-    fs::rename(draft.path(), path);
-    items_[id] = {.path = path, .info = *fresh};
-  }
-  Item& item = items_[id];
-  item.evict = std::move(evict);
-  item.close_at.reset();
-  try {
-    if (!item.builder) {
-      const auto recording = open(item);
-      lock.unlock();
-      item.builder = std::make_unique<Builder>(recording);
-      lock.lock();
-    }
-  } catch (const std::exception&) {
-    if (!lock) lock.lock();
-    forget_open(item);
-    item.evict = nullptr;
-    item.close_at = Clock::now() + grace_;
-    released_.notify_all();
-    announce();
-    throw;
-  }
-  item.builder->writer().recording()->set_live(true);
-  ++live_;
-  announce();
-  return std::make_unique<Lease>(*this, item);
-}
-
-void Library::install(const Draft& built, const std::string& id) {
-  pb::RecordingInfo info = Recording::open(built.path(), Access::write)->info();
-  info.set_id(id);
-  const std::scoped_lock lock(mutex_);
-  fs::rename(built.path(), folder().file_of(id));
-  Item& item = items_[id] = {.path = folder().file_of(id), .info = info};
-  if (!info.has_ended()) item.close_at = Clock::now() + grace_;
-  released_.notify_all();
-  announce();
-}
-
-void Library::surrender(const std::string& id) {
-  std::unique_lock lock(mutex_);
-  for (auto known = items_.find(id); known != items_.end(); known = items_.find(id)) {
-    if (known->second.evict) {
-      known->second.evict();
-      released_.wait(lock);
-      continue;
-    }
-    forget_open(known->second);
-    store::remove_file(known->second.path);
-    items_.erase(known);
-  }
-  announce();
-}
-
-void Library::close_when_due(const std::stop_token& stop) {
-  std::unique_lock lock(mutex_);
-  while (!stop.stop_requested()) {
-    Item* next = nullptr;
-    for (auto& [id, item] : items_) {
-      if (item.close_at && (next == nullptr || *item.close_at < *next->close_at)) next = &item;
-    }
-    const Clock::time_point due = next == nullptr ? Clock::time_point::max() : *next->close_at;
-    if (next != nullptr && due <= Clock::now()) {
-      close(*next, lock);
-    } else {
-      released_.wait_until(lock, stop, due, [&, seen = version()] { return version() != seen; });
-    }
-  }
-}
-
-void Library::close(Item& item, std::unique_lock<std::mutex>& lock) {
-  item.evict = [] {};
-  std::optional<Clock::time_point> again;
-  try {
-    const auto recording = open(item);
-    lock.unlock();
-    if (!item.builder) item.builder = std::make_unique<Builder>(recording);
-    item.builder->close();
-    lock.lock();
-    item.refresh(recording->info());
-    item.builder.reset();
-    spdlog::info("closed recording {}, whose game left without a goodbye", item.info.id());
-  } catch (const std::exception& failure) {
-    if (!lock) lock.lock();
-    forget_open(item);
-    if (is_disk_failure(failure)) {
-      disk_.failed(failure.what());
-      again = Clock::now() + std::chrono::seconds(2);
-    } else {
-      spdlog::error("cannot close recording {}: {}", item.info.id(), failure.what());
-    }
-  }
-  item.evict = nullptr;
-  item.close_at = again;
-  released_.notify_all();
-  announce();
 }
 
 }  // namespace statescope::ingest

@@ -27,7 +27,7 @@ class Library final : public Archive {
   [[nodiscard]] std::uint64_t version() override { return version_; }
   // Disk::trouble, if the server records at all.
   [[nodiscard]] std::string trouble() override { return folder_ ? disk_.trouble() : std::string(); }
-  [[nodiscard]] std::vector<Stored> stored() override;
+  [[nodiscard]] std::vector<Stored> up_for_retention() override;
   [[nodiscard]] std::shared_ptr<store::Recording> find(std::string_view id) override;
   [[nodiscard]] std::string identify(std::string_view id) override;
   [[nodiscard]] std::unique_ptr<Lease> lease(pb::Hello hello, std::function<void()> evict,
@@ -47,6 +47,9 @@ class Library final : public Archive {
   [[nodiscard]] Disk& disk() noexcept { return disk_; }
   // Where to put a Draft.
   [[nodiscard]] std::filesystem::path draft_folder() const;
+
+  // Writes a closed copy, once all that has arrived so far is committed.
+  void copy_whole(store::Recording& recording, const Draft& copy, const std::stop_token& stop);
 
   // For a recording that this server takes over from another. Unless it has ended, its grace period starts.
   void install(const Draft& built, const std::string& id);
@@ -74,6 +77,7 @@ class Library final : public Archive {
 
     // Keeps what the recording's file does not know.
     void refresh(pb::RecordingInfo fresh);
+    void expect_writable() const;
   };
 
   [[nodiscard]] const Folder& folder() const;

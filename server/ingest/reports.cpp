@@ -40,10 +40,6 @@ pb::Value within_limit(pb::Value value) {
 
 }  // namespace
 
-Micros wall_clock() {
-  return std::chrono::duration_cast<Micros>(std::chrono::system_clock::now().time_since_epoch());
-}
-
 Reports::Reports(const store::View& view) : started_(std::llround(view.info().started() * 1e6)) {
   const model::Catalog& catalog = view.catalog();
   for (std::uint32_t id = 1; id <= catalog.chart_count(); ++id) {

@@ -14,9 +14,6 @@
 
 namespace statescope::ingest {
 
-// Since the Unix epoch.
-[[nodiscard]] Micros wall_clock();
-
 class Reports {
  public:
   struct Result {

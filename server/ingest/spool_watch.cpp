@@ -2,11 +2,10 @@
 
 #include <spdlog/spdlog.h>
 
-#include <condition_variable>
-
 #include "model/limits.hpp"
 #include "server/ingest/lease.hpp"
 #include "server/ingest/recovery.hpp"
+#include "server/ticker.hpp"
 #include "trace/leftovers.hpp"
 
 namespace statescope::ingest {
@@ -38,12 +37,9 @@ SpoolWatch::SpoolWatch(Archive& archive, std::filesystem::path folder, const std
   if (destinations_.size() > 1 || address == "127.0.0.1" || address == "::1") add("localhost");
 
   thread_ = std::jthread([this](const std::stop_token& stop) {
-    std::mutex asleep;
-    std::unique_lock lock(asleep);
-    while (!stop.stop_requested()) {
+    do {
       collect();
-      std::condition_variable_any().wait_for(lock, stop, std::chrono::seconds(1), [] { return false; });
-    }
+    } while (rest(stop, std::chrono::seconds(1)));
   });
 }
 

@@ -8,7 +8,6 @@
 #include <array>
 #include <cstring>
 
-#include "model/limits.hpp"
 #include "server/query/cache.hpp"
 
 namespace statescope::query {

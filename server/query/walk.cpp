@@ -1,7 +1,5 @@
 #include "server/query/walk.hpp"
 
-#include <unordered_map>
-
 namespace statescope::query {
 namespace {
 

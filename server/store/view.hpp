@@ -79,8 +79,6 @@ class View {
   // Every machine, the latest to begin first, until `visit` returns false.
   void each_life(const std::function<bool(const Life&)>& visit) const;
   [[nodiscard]] std::optional<Life> life(MachineId id) const;
-  // The machine that the record at `position` means by `slot`.
-  [[nodiscard]] std::optional<Life> life_in(Slot slot, Position position) const;
 
  private:
   [[nodiscard]] Entry entry(std::size_t number) const;

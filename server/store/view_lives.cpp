@@ -58,16 +58,4 @@ std::optional<Life> View::life(MachineId id) const {
   return found;
 }
 
-std::optional<Life> View::life_in(Slot slot, Position position) const {
-  std::optional<MachineId> id;
-  each_change(block_at(position) + 1, std::nullopt, [&](const LifeChanges& changes) {
-    for (const Life& life : changes.begun) {
-      if (life.slot == slot && life.first <= position) id = life.id;
-    }
-    return !id;
-  });
-  auto found = id ? life(*id) : std::nullopt;
-  return found && position < found->end ? found : std::nullopt;
-}
-
 }  // namespace statescope::store

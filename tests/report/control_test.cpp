@@ -105,6 +105,29 @@ TEST_F(Control, ABreakpointsConditionSeesTheValueAtThatRecord) {
   EXPECT_FALSE(front.probe.may_step());
 }
 
+TEST_F(Control, AConditionTellsLargeWholeNumbersApart) {
+  int seed = 123'456'792;
+  front.probe.expose(Exposed("seed", &seed));
+  for (const Value& wanted : {Value(123'456'789.0), Value(std::int64_t{123'456'789})}) {
+    break_on({.id = 1, .condition = {{"seed", Breakpoint::Op::equal, wanted}}});
+    front.handle("Push");
+    EXPECT_TRUE(front.probe.may_step());
+  }
+  seed = 123'456'789;
+  front.handle("Push");
+  EXPECT_FALSE(front.probe.may_step());
+}
+
+TEST_F(Control, ABreakpointWithAReusedIdCountsItsOwnHits) {
+  break_on({.id = 1, .hit_count = 9});
+  front.handle("Push");
+  break_on({.id = 1, .hit_count = 2});
+  front.handle("Push");
+  EXPECT_TRUE(front.probe.may_step());
+  front.handle("Push");
+  EXPECT_FALSE(front.probe.may_step());
+}
+
 TEST_F(Control, NothingStaysFrozenOrArmedAfterTheServerHasGone) {
   scope.command("back", Verb::pause);
   break_on({.id = 1, .action = Breakpoint::Action::hook});

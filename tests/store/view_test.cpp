@@ -115,7 +115,6 @@ void expect_truth(const View& view, const Game& game) {
     EXPECT_EQ(std::tie(life.name, life.first), std::tie(truth.name, truth.first));
     EXPECT_EQ(life.end, truth.end <= view.end() ? truth.end : store::never);
     EXPECT_EQ(view.life(life.id).value().end, life.end);
-    EXPECT_EQ(view.life_in(truth.slot, std::min(life.end, view.end()) - 1).value().id, life.id);
     return true;
   });
   EXPECT_EQ(next_id, 0);

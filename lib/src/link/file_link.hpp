@@ -1,7 +1,6 @@
 // The sender thread for a game with no server: writes its messages to a file.
 #pragma once
 
-#include <atomic>
 #include <condition_variable>
 #include <filesystem>
 #include <fstream>

@@ -22,6 +22,8 @@ struct Match {
   std::string exits;
   std::string event;
   Reason reason = Reason::none;
+
+  friend bool operator==(const Match&, const Match&) = default;
 };
 
 // Throws Malformed.

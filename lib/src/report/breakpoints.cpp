@@ -13,11 +13,15 @@ namespace statescope::detail {
 namespace {
 
 std::partial_ordering compare(const Value& actual, const Value& wanted) {
+  const auto* whole = std::get_if<std::int64_t>(&actual);
+  const auto* wanted_whole = std::get_if<std::int64_t>(&wanted);
+  if (whole != nullptr && wanted_whole != nullptr) return *whole <=> *wanted_whole;
   const auto a = model::as_number(actual);
   const auto b = model::as_number(wanted);
   // Most of a game's numbers are floats, and 0.1f is not the 0.1 that a client types.
-  if (a && b)
-    return *a == static_cast<double>(static_cast<float>(*b)) ? std::partial_ordering::equivalent : *a <=> *b;
+  if (a && b && whole == nullptr && *a == static_cast<double>(static_cast<float>(*b)))
+    return std::partial_ordering::equivalent;
+  if (a && b) return *a <=> *b;
   const auto* x = std::get_if<std::string>(&actual);
   const auto* y = std::get_if<std::string>(&wanted);
   if (x != nullptr && y != nullptr) return model::lower_case(*x) <=> model::lower_case(*y);
@@ -53,8 +57,8 @@ void Breakpoints::replace(std::vector<Breakpoint> breakpoints) {
   for (Breakpoint& breakpoint : breakpoints) {
     model::Match match = breakpoint.match;
     if (match.kinds.empty()) match.kinds = {Kind::began, Kind::transition, Kind::handled, Kind::refusal};
-    const auto old =
-        std::ranges::find(armed_, breakpoint.id, [](const Armed& each) { return each.breakpoint.id; });
+    // A new one may have the id of one that was removed.
+    const auto old = std::ranges::find(armed_, breakpoint, &Armed::breakpoint);
     armed.push_back(
         {std::move(breakpoint), model::Matcher(std::move(match)), old == armed_.end() ? 0 : old->hits});
   }

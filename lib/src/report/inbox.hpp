@@ -45,6 +45,8 @@ struct Breakpoint {
     std::string name;
     Op op = Op::equal;
     Value value;
+
+    friend bool operator==(const Condition&, const Condition&) = default;
   };
 
   std::uint32_t id = 0;
@@ -52,6 +54,8 @@ struct Breakpoint {
   Action action = Action::pause_machine;
   std::uint32_t hit_count = 0;
   std::optional<Condition> condition;
+
+  friend bool operator==(const Breakpoint&, const Breakpoint&) = default;
 };
 
 // Thread-safe.

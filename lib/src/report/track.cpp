@@ -120,6 +120,7 @@ void Track::expose(Exposed value) {
 }
 
 void Track::move_values(const void* from, std::size_t size, void* to) noexcept {
+  if (node_ == nullptr) return;
   for (detail::Sample& sample : node_->values) {
     const std::uintptr_t offset =
         reinterpret_cast<std::uintptr_t>(sample.variable) - reinterpret_cast<std::uintptr_t>(from);

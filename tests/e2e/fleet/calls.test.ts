@@ -33,6 +33,7 @@ test("a recording is built once, and read on both, live and closed", () =>
     expect((await b.api("totals", among)).body).toEqual((await a.api("totals", among)).body);
     expect(await metrics(a)).toMatchObject({ records_total: story.length, building_recordings: 1 });
     expect(await metrics(b)).toMatchObject({ records_total: 0, building_recordings: 0, pages_read_total: 0 });
+    expect(await Promise.all([a, b].map(metrics))).toMatchObject([{ recordings: 1 }, { recordings: 1 }]);
 
     await game.end();
     expect(await b.json("ls")).toMatchObject([{ id: game.id, ended: "clean", live: false }]);

@@ -1,6 +1,6 @@
 import { useEffect } from "react";
 import { ANALYSIS_PACE } from "../analysis/scope";
-import { Kind } from "../api/schema";
+import { Kind, MachinesRequest_Order as Order } from "../api/schema";
 import { Pace, useFeed } from "../api/useQuery";
 import { selectChart, selectMachine } from "../view/actions";
 import * as feeds from "../view/feeds";
@@ -21,12 +21,15 @@ export function Feeds() {
     ({ data }) => data?.ended !== undefined && data.machines === 0,
   );
   const machineId = feeds.useMachine(({ id }) => id);
+  const unselected = machine === undefined && chart === undefined;
+  // Only the first selection needs the machines in the order of their names, which costs a sort.
+  const order = unselected ? Order.NAME : Order.ID;
   const changes = { kinds: [Kind.BEGAN, Kind.TRANSITION] };
 
   useFeed(feeds.recordingFeed, "recording", { recording }, Pace.clock);
   useFeed(feeds.chartsFeed, "charts", { recording }, Pace.slow);
   useFeed(feeds.pastChartsFeed, "charts", at && { recording, at });
-  useFeed(feeds.momentFeed, "machines", { recording, at, limit: 1 }, paced(Pace.slow));
+  useFeed(feeds.momentFeed, "machines", { recording, at, order, limit: 1 }, paced(Pace.slow));
   useFeed(feeds.findingsFeed, "findings", debugging ? { recording } : undefined, ANALYSIS_PACE);
   useFeed(feeds.breakpointsFeed, "breakpoints", game ? { game } : undefined, Pace.frame);
   useFeed(
@@ -47,10 +50,9 @@ export function Feeds() {
     emptied ? { recording, match: changes, backward: true, limit: 1 } : undefined,
   );
 
-  const unselected = machine === undefined && chart === undefined;
   // On the first render, the feed still holds the answer about the recording that was open before.
   const overview = useStore(feeds.momentFeed, ({ data, asked }) =>
-    unselected && asked?.recording === recording ? data : undefined,
+    unselected && asked?.recording === recording && asked.order === order ? data : undefined,
   );
   useEffect(() => {
     const first = overview?.machines[0];

@@ -6,7 +6,6 @@ const SsField := preload("field.gd")
 const SsLayout := preload("layout.gd")
 const SsMachine := preload("../machine.gd")
 const SsTrace := preload("../trace/trace.gd")
-const SsWire := preload("../wire.gd")
 
 const _MAX_EXTRA_FIELDS := 256
 const _BITS := 32

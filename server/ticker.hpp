@@ -8,11 +8,7 @@
 
 #include "server/changes.hpp"
 
-namespace statescope::cluster {
-
-using namespace std::chrono_literals;
-
-inline constexpr auto tick = 250ms;
+namespace statescope {
 
 // False if it was cut short by a stop.
 inline bool rest(const std::stop_token& stop, Clock::duration time) {
@@ -29,4 +25,4 @@ inline bool rest(const std::stop_token& stop, Clock::duration time) {
   });
 }
 
-}  // namespace statescope::cluster
+}  // namespace statescope
