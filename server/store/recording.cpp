@@ -248,6 +248,17 @@ bool Recording::any_damage() const {
   return any_damage_;
 }
 
+std::shared_ptr<const model::Machines> Recording::last_replayed() const {
+  const std::scoped_lock lock(mutex_);
+  return last_replayed_;
+}
+
+void Recording::set_last_replayed(const model::Machines& states) {
+  auto copy = std::make_shared<const model::Machines>(states);
+  const std::scoped_lock lock(mutex_);
+  last_replayed_.swap(copy);
+}
+
 View open_file(const std::filesystem::path& path) { return Recording::open(path, Access::read)->view(); }
 
 }  // namespace statescope::store

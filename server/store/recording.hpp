@@ -66,6 +66,8 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] std::shared_ptr<const LifeChanges> lives(const Entry& entry, const model::Catalog& catalog);
   [[nodiscard]] Health health(std::size_t block) const;
   [[nodiscard]] bool any_damage() const;
+  [[nodiscard]] std::shared_ptr<const model::Machines> last_replayed() const;
+  void set_last_replayed(const model::Machines& states);
 
   // Gives the new version.
   template <class Change>
@@ -98,6 +100,7 @@ class Recording : public std::enable_shared_from_this<Recording> {
   std::vector<Health> health_;
   bool any_damage_ = false;
   std::weak_ptr<Follower> follower_;
+  std::shared_ptr<const model::Machines> last_replayed_;
 
   // Rows of the directory, each at its number modulo a limit. A row that ends at 0 is none.
   std::mutex entries_mutex_;

@@ -25,7 +25,12 @@ bool can_follow(const model::Machines& states, const model::Catalog& catalog, co
 model::Machines View::states_before(Position position) const {
   if (position >= end() && head_->states) return *head_->states;
   model::Machines states = keyframe_before(block_at(position));
+  // A moment's further pages and queries come next, and a later moment is often near.
+  const auto last = recording_->last_replayed();
+  if (last && states.position < last->position && last->position <= std::min(position, end())) states = *last;
+  const Position start = states.position;
   replay(states, position);
+  if (states.position != start) recording_->set_last_replayed(states);
   return states;
 }
 
