@@ -1,5 +1,6 @@
 #include "server/query/walk.hpp"
 
+#include <unordered_map>
 namespace statescope::query {
 namespace {
 

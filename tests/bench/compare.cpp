@@ -73,7 +73,7 @@ double compare_recorders(const Options& options) {
   const Contest sweep = contest({.sweep = true}, options.quick ? 1 : 3, {With::nothing});
   rows("Disk, sweep, flat out", "B", sweep, &Measure::disk_bytes, {2});
   const Contest paced =
-      contest({.transitions = options.quick ? 150'000U : 600'000U, .rate = 30'000, .sweep = true}, 1, ways);
+      contest({.transitions = options.quick ? 150'000U : 1'800'000U, .rate = 30'000, .sweep = true}, 1, ways);
   rows("CPU off the game thread, 60 Hz", "ns", paced, &Measure::other_threads_ns, {2});
   rows("Disk, sweep, 60 Hz", "B", paced, &Measure::disk_bytes, {2});
   rows("The game's worst frame of 500, 60 Hz", "us", paced, &Measure::worst_frame_us, {});

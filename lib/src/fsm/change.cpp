@@ -142,8 +142,8 @@ void Core::record_change(const Message& message, Scratch& scratch) {
 // Lets the inline path take this edge from now on, if it leads from one leaf to another, and the states
 // above them that it leaves or enters do nothing but group.
 void Core::cache_cell(const Message& message, const Scratch& scratch) {
-  if (message.cause != Cause::event || scratch.verdicts.size() != 1 || scratch.exits.empty() ||
-      scratch.enters.empty() || edition_->events == 0 || tables().has_eventless ||
+  if (message.cause != Cause::event || scratch.verdicts.size() != 1 || scratch.steps.size() != 1 ||
+      scratch.exits.empty() || scratch.enters.empty() || edition_->events == 0 || tables().has_eventless ||
       tables().options.several_active) {
     return;
   }
@@ -156,9 +156,7 @@ void Core::cache_cell(const Message& message, const Scratch& scratch) {
   const Vertex& to = tables()[scratch.enters.back()];
   const auto only_groups = [&](StateId state) {
     const Vertex& group = tables()[state];
-    return group.kind == StateKind::plain && group.enter.empty() && group.exit.empty() &&
-           group.timers.empty() && group.histories.empty() &&
-           (group.default_entry.empty() || !has(scratch.by_default, state));
+    return group.only_groups() && (group.default_entry.empty() || !has(scratch.by_default, state));
   };
   if (!from.histories.empty() || !to.timers.empty() || to.kind != StateKind::plain ||
       !std::all_of(scratch.exits.begin(), scratch.exits.end() - 1, only_groups) ||

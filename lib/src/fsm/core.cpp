@@ -108,9 +108,9 @@ void Core::park() {
     if (is_leaf(i)) return;
   }
   const StateId leaf = m.active.back().state;
-  // A cached edge stops no timer. It leaves no state with an `after` edge but the leaf.
+  // A cached edge stops no timer, so none may belong to a state that such an edge could leave.
   const auto in_the_way = [&](const Timer& timer) {
-    return timer.owner == leaf || (timer.owner != root && timer.nth == 0);
+    return timer.owner == leaf || (timer.owner != root && tables()[timer.owner].only_groups());
   };
   if (std::ranges::none_of(m.timers, in_the_way)) machine_->leaf_ = raw(leaf);
 }

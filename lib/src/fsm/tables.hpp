@@ -37,6 +37,10 @@ struct Vertex : StateSpec {
 
   [[nodiscard]] bool is_history() const noexcept { return kind >= StateKind::shallow_history; }
   [[nodiscard]] bool is_parallel() const noexcept { return kind == StateKind::parallel; }
+  // Nothing happens as it is entered or left.
+  [[nodiscard]] bool only_groups() const noexcept {
+    return kind == StateKind::plain && enter.empty() && exit.empty() && timers.empty() && histories.empty();
+  }
 };
 
 struct NameHash {

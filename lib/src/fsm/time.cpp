@@ -90,11 +90,13 @@ void Core::pass(Hooks StateSpec::* hooks, const Payload* input) {
       drain();
       if (lives_ != life || (held() && !stepping_)) return;
     }
+    const auto order_of = [&](const Stay& stay) { return tables()[stay.state].order; };
     const auto is_due = [&](const Stay& stay) {
       const bool is_new = stay.number - stays - 1 < memory_.stays - stays;
-      return !is_new && tables()[stay.state].order > tables()[turn.state].order;
+      return !is_new && !(tables()[stay.state].*hooks).empty();
     };
-    const auto next = std::ranges::find_if(memory_.active, is_due);
+    const auto later = std::ranges::upper_bound(memory_.active, order_of(turn), {}, order_of);
+    const auto next = std::find_if(later, memory_.active.end(), is_due);
     if (next == memory_.active.end()) return;
     turn = *next;
   }

@@ -22,7 +22,7 @@ class Link {
 
  protected:
   // Nearly all of the cost at a game's pace is by the batch.
-  static constexpr Micros batch_interval = std::chrono::milliseconds(50);
+  static constexpr Micros batch_interval = std::chrono::milliseconds(100);
   // How often the receiver hears that time passes, when no record says so.
   static constexpr Micros heartbeat_interval = std::chrono::milliseconds(100);
 

@@ -68,7 +68,7 @@ func advance(now: int) -> void:
 	_answered = 0
 
 
-## A machine begins or ends in this slot.
+## A machine begins in this slot.
 func clear(slot: int, call_site: SsCallSite, record_values: Callable) -> void:
 	if slot >= leaves.size():
 		leaves.resize(2 * slot)
