@@ -1,6 +1,7 @@
 #include "server/query/walk.hpp"
 
 #include <unordered_map>
+
 namespace statescope::query {
 namespace {
 

@@ -17,7 +17,7 @@ export interface Outcome {
 }
 
 /** What all the machines that a command reached made of it, in one line. */
-export function outcomeOf(verb: Verb, { data, error }: Result<Verb>): Outcome {
+function outcomeOf(verb: Verb, { data, error }: Result<Verb>): Outcome {
   if (!data) return { tone: "bad", text: error ?? "" };
   const [only, ...more] = data.results;
   if (!only) return { tone: "warn", text: "It reached no machine." };

@@ -33,7 +33,7 @@ export interface Diagram {
 
 const LONGEST_LABEL = 32;
 
-export function shorten(text: string): string {
+function shorten(text: string): string {
   const letters = [...text];
   return letters.length > LONGEST_LABEL ? `${letters.slice(0, LONGEST_LABEL - 1).join("")}…` : text;
 }

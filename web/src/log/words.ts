@@ -37,7 +37,7 @@ export function headline(record: Record): string {
   }
 }
 
-export const sourceLine = ({ file, line }: Record) => (file ? `${file.split(/[\\/]/).at(-1)}:${line}` : "");
+const sourceLine = ({ file, line }: Record) => (file ? `${file.split(/[\\/]/).at(-1)}:${line}` : "");
 
 /** What set the record off. */
 export function causeWords(record: Record): string {

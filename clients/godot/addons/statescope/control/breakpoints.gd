@@ -22,6 +22,7 @@ const _WORDS := {
 var _trace: SsTrace
 var _live: Dictionary
 var _breakpoints := []
+# By the whole breakpoint, since a new one may have the id of one that was removed.
 var _hits := {}
 # The breakpoints that a step matches, by step.
 var _matching := {}
@@ -37,8 +38,7 @@ func replace(breakpoints: Array) -> void:
 	_matching.clear()
 	var hits := {}
 	for each: Variant in breakpoints:
-		var id := SsIncoming.integer(each, "id")
-		hits[id] = _hits.get(id, 0)
+		hits[each] = _hits.get(each, 0)
 	_hits = hits
 	_trace.check = _check if breakpoints else Callable()
 	_trace.reconsider()
@@ -60,8 +60,8 @@ func _check(machine: SsMachine, steps: PackedInt32Array) -> void:
 			continue
 		if not _is_true(SsIncoming.object(each, "condition"), machine):
 			continue
-		_hits[id] += 1
-		if _hits[id] < SsIncoming.integer(each, "hitCount"):
+		_hits[each] += 1
+		if _hits[each] < SsIncoming.integer(each, "hitCount"):
 			continue
 		machine.note({kind = SsWire.Kind.BREAK}, {text = SsWire.text("breakpoint %d: %s" % [id, _describe(filter)])})
 		if SsIncoming.text(each, "action") != "ACTION_TRAP":
