@@ -132,6 +132,7 @@ test("controls that cannot work are disabled, and say why", async ({ box, app })
 test("a lost connection is plain to see, and mends itself", async ({ box, app }) => {
   box.start("traffic_light");
   await expect(app.status).toHaveText("Live");
+  await expect(app.button("RedButton")).toBeEnabled();
   await box.server.stop("SIGKILL");
   await expect(app.status).toHaveText("Offline");
   await expect(app.page.getByRole("alert")).toContainText("Connection lost");
