@@ -3,7 +3,7 @@
 namespace statescope::cluster {
 namespace {
 
-constexpr auto mark_lifetime = 1h;
+constexpr auto mark_lifetime = 60min;
 constexpr int max_edit_tries = 100;
 
 }  // namespace

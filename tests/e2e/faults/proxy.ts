@@ -50,6 +50,8 @@ export class FaultyProxy {
   cutAfter = Number.POSITIVE_INFINITY;
   /** In the order in which the server sent them, whether or not the game got them. */
   readonly answers: Answer[] = [];
+  /** How many bytes have gone up. */
+  sent = 0;
   private readonly sockets = new Set<Socket>();
   private readonly listener = createServer({ noDelay: true }, (game) => this.join(game));
 
@@ -113,6 +115,7 @@ export class FaultyProxy {
       rest = rest.subarray(piece.length);
       await new Promise((written) => to.write(piece, written));
       if (way === "down") continue;
+      this.sent += piece.length;
       this.cutAfter -= piece.length;
       if (this.cutAfter > 0) continue;
       this.cutAfter = Number.POSITIVE_INFINITY;

@@ -20,6 +20,18 @@ async function follow(box: Sandbox, method: string, since: string, request = {})
   return { version: response.headers.get("Statescope-Version") ?? "", body: (await response.json()) as Json };
 }
 
+test("a list does not read the entries that it already has", () =>
+  Fleet.with(1, async (fleet) => {
+    const box = await fleet.add();
+    const [recordings, lists, bytesToReadOne] = [40, 10, 100];
+    for (let made = 0; made < recordings; made++) await (await Reporter.join(box)).end();
+    await fleet.stored();
+    const before = fleet.bytesToNats(box);
+    for (let asked = 0; asked < lists; asked++)
+      expect((await box.api("recordings")).body.recordings).toHaveLength(recordings);
+    expect(fleet.bytesToNats(box) - before).toBeLessThan(recordings * lists * bytesToReadOne);
+  }));
+
 test("a recording is built once, and read on both, live and closed", () =>
   Fleet.with(1, async (fleet) => {
     const [a, b] = await fleet.pair();

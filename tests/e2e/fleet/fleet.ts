@@ -94,6 +94,10 @@ export class Fleet {
     for (const wire of this.wires.get(server) ?? []) wire.setDown(down);
   }
 
+  bytesToNats(server: Sandbox): number {
+    return (this.wires.get(server) ?? []).reduce((sum, wire) => sum + wire.sent, 0);
+  }
+
   /** Waits until no running server builds anything, so that all recordings are stored. */
   async stored(): Promise<void> {
     for (const box of this.servers) {
