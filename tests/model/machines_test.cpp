@@ -110,6 +110,13 @@ TEST_F(MachinesTest, CheckRefusesWhatCannotFollow) {
   expect_refused("not defined");
 }
 
+TEST_F(MachinesTest, ASnapshotWithAValueThatCannotBeReadIsRefused) {
+  // Its number comes as a varint.
+  const Reading wrong{catalog.add_value({.chart = chart}), "\x08\x01"};
+  machines.put(1, {.chart = chart}, {.id = MachineId{1}, .values = {wrong}});
+  EXPECT_THROW(SnapshotReader().take(catalog, encode_snapshot(machines).at(0)), Malformed);
+}
+
 TEST_F(MachinesTest, ALongSnapshotComesInPartsAndGivesTheSameStates) {
   const std::string long_name(900, 'x');
   for (Slot slot = 1; slot <= 1000; ++slot) begin(slot, slot, long_name);
