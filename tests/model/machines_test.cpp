@@ -110,6 +110,12 @@ TEST_F(MachinesTest, CheckRefusesWhatCannotFollow) {
   expect_refused("not defined");
 }
 
+TEST_F(MachinesTest, ASnapshotWithTooLongAValueIsRefused) {
+  const Reading wrong{catalog.add_value({.chart = chart}), "\x22\xD0\x0F" + std::string(2000, 'x')};
+  machines.put(1, {.chart = chart}, {.id = MachineId{1}, .values = {wrong}});
+  EXPECT_THROW(SnapshotReader().take(catalog, encode_snapshot(machines).at(0)), Malformed);
+}
+
 TEST_F(MachinesTest, ASnapshotWithAValueThatCannotBeReadIsRefused) {
   // Its number comes as a varint.
   const Reading wrong{catalog.add_value({.chart = chart}), "\x08\x01"};

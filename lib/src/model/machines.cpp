@@ -22,15 +22,19 @@ const std::shared_ptr<Machines::Page>& blank_page() {
 
 }  // namespace
 
+bool value_fits(std::string_view message) {
+  static_cast<void>(read_value(message));
+  // Its text comes with a few bytes of framing.
+  return message.size() <= max_text_bytes + 16;
+}
+
 void check_details(const Catalog& catalog, const Records& records, std::uint32_t begin) {
   for (const DetailRef& entry : records.details_from(begin)) {
     const Detail detail = read_detail(records.bytes_of(entry));
-    // A value's text comes with a few bytes of framing.
     if (std::max({detail.name.size(), detail.by.size(), detail.text.size()}) > max_text_bytes ||
-        detail.value.size() > max_text_bytes + 16) {
+        !value_fits(detail.value)) {
       refuse(records, entry.index, "has text longer than 1,024 bytes");
     }
-    static_cast<void>(read_value(detail.value));
     const std::size_t states = catalog.chart(catalog.step(records.step(entry.index)).chart).states.size();
     for (const Detail::Bid& bid : detail.bids) {
       if (raw(bid.state) == 0 || raw(bid.state) > states)

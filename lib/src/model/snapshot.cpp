@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "model/detail.hpp"
+#include "model/detail_check.hpp"
 #include "model/wire.hpp"
 
 namespace statescope::model {
@@ -36,8 +36,7 @@ void read_machine(const Catalog& catalog, std::string_view message, Machines& in
     wire::read_fields(field.bytes(), reading.id, reading.value);
     if (raw(reading.id) - 1 >= catalog.value_count())
       throw Malformed("a snapshot has a value that is not defined");
-    // Or the keyframe that it goes into could not be read.
-    static_cast<void>(model::read_value(reading.value));
+    if (!value_fits(reading.value)) throw Malformed("a snapshot has a value longer than 1,024 bytes");
   };
   wire::read_fields(message, slot, facts.id, cell.chart, facts.name, facts.supports, facts.began, read_leaf,
                     read_value, facts.paused);
