@@ -22,6 +22,10 @@ pb::Breakpoints for_game(const pb::BreakpointsReply& list) {
   return message;
 }
 
+std::uint32_t last_id_in(const pb::BreakpointsReply& list) {
+  return list.breakpoints().empty() ? 0 : list.breakpoints().rbegin()->id();
+}
+
 void check(const pb::Breakpoint& breakpoint) {
   const pb::Breakpoint::Condition& condition = breakpoint.condition();
   if (!pb::Breakpoint::Action_IsValid(breakpoint.action()) ||
@@ -49,6 +53,7 @@ Breakpoints::Breakpoints(const std::filesystem::path& folder, Games& games, Chan
       pb::BreakpointsReply list;
       ingest::from_json(line, list);
       if (!list.breakpoints().empty()) by_game_[list.game()] = list;
+      last_id_ = std::max(last_id_.load(), last_id_in(list));
     } catch (const Error& error) {
       spdlog::warn("skipped a line of {}: {}", path_.string(), error.what());
     }
@@ -74,7 +79,7 @@ pb::BreakpointsReply Breakpoints::add(const std::string& game, pb::Breakpoint br
     return by_game_.size() >= max_games && !by_game_.contains(game);
   }();
   return change(game, [&](pb::BreakpointsReply& list) {
-    breakpoint.set_id(list.breakpoints().empty() ? 1 : list.breakpoints().rbegin()->id() + 1);
+    breakpoint.set_id(std::max(last_id_.load(), last_id_in(list)) + 1);
     *list.add_breakpoints() = breakpoint;
     if (list.breakpoints_size() > max_breakpoints || list.ByteSizeLong() > max_list_bytes || crowded) {
       throw Error(pb::Error::CODE_TOO_LARGE,
@@ -128,6 +133,7 @@ void Breakpoints::save(const pb::BreakpointsReply& list) const {
 }
 
 void Breakpoints::replace(const pb::BreakpointsReply& list, std::uint64_t version) {
+  last_id_ = std::max(last_id_.load(), last_id_in(list));
   by_game_[list.game()] = list;
   if (list.breakpoints().empty()) by_game_.erase(list.game());
   pb::ServerMessage message;

@@ -191,12 +191,19 @@ TEST_F(ControlTest, BreakpointsReachThisRunAndTheNextAndOutliveTheServer) {
   hub.breakpoints.add("city", parse<pb::Breakpoint>(R"({"match": {"enters": "Red"}})"));
   EXPECT_EQ(game->next(pb::ServerMessage::kBreakpoints).breakpoints().breakpoints(0).match().enters(), "Red");
   EXPECT_EQ(FakeGame(hub, hello("run-0002")).welcome.breakpoints().breakpoints_size(), 1);
-  EXPECT_THROW(hub.breakpoints.remove("city", 2), Error);
+  EXPECT_THROW(hub.breakpoints.remove("city", 1), Error);
   EXPECT_THROW(hub.breakpoints.remove("city", 0), Error);
-  hub.breakpoints.remove("city", 1);
+  hub.breakpoints.remove("city", 2);
   EXPECT_EQ(game->next(pb::ServerMessage::kBreakpoints).breakpoints().breakpoints_size(), 0);
   EXPECT_EQ(control::Breakpoints(folder.path(), hub.games, hub.changes).list("village").breakpoints_size(),
             1);
+}
+
+TEST_F(ControlTest, ALateRemoveCannotHitANewerBreakpoint) {
+  const std::uint32_t id = hub.breakpoints.add("city", {}).breakpoints(0).id();
+  hub.breakpoints.remove("city", id);
+  hub.breakpoints.add("city", {});
+  EXPECT_THROW(hub.breakpoints.remove("city", id), Error);
 }
 
 TEST_F(ControlTest, WatchingEndsByItself) {
