@@ -112,7 +112,7 @@ void Recording::load_catalog() {
 void Recording::load_tail(const Summary& saved, const Entry& last) {
   Head whole = head_;
   try {
-    whole.states = View(shared_from_this(), std::make_shared<const Head>(head_)).states_before(last.end);
+    View(shared_from_this(), std::make_shared<const Head>(head_)).advance(whole.states.emplace(), last.end);
     model::Records batch;
     for (const std::string& message : file_.tail()) {
       model::decode_batch(message, batch);

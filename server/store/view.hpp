@@ -66,8 +66,9 @@ class View {
   // start, as their `position` shows. After a damaged block the machines are right, but each has no
   // leaf until its next transition or the next keyframe.
   [[nodiscard]] model::Machines states_before(Position position) const;
-  // The same, going on from states that this recording gave, where that is the shorter way.
-  void advance(model::Machines& states, Position position) const;
+  // The same, going on from states that this recording gave, where that is the shorter way. Says whether
+  // it had to replay records.
+  bool advance(model::Machines& states, Position position) const;
 
   [[nodiscard]] std::optional<Gap> gap_in(std::size_t block) const;
   // Those that overlap `first` up to `end`. Finding damage reads each block once for each opened file.

@@ -23,31 +23,34 @@ bool can_follow(const model::Machines& states, const model::Catalog& catalog, co
 }  // namespace
 
 model::Machines View::states_before(Position position) const {
-  if (position >= end() && head_->states) return *head_->states;
-  model::Machines states = keyframe_before(block_at(position));
+  model::Machines states;
   // A moment's further pages and queries come next, and a later moment is often near.
-  const auto last = recording_->last_replayed();
-  if (last && states.position < last->position && last->position <= std::min(position, end())) states = *last;
-  const Position start = states.position;
-  replay(states, position);
-  if (states.position != start) recording_->set_last_replayed(states);
+  if (advance(states, position)) recording_->set_last_replayed(states);
   return states;
 }
 
-void View::advance(model::Machines& states, Position position) const {
-  if (position == states.position) return;
-  bool afresh = position < states.position || (position >= end() && head_->states);
-  if (!afresh) {
-    const auto keyframe = recording_->file_.last_keyframe(std::min(block_at(position), head_->final_blocks));
-    // After damage the states may lack leaves that the keyframe has.
-    const std::uint64_t worth = recording_->any_damage() ? 0 : keyframe_cost * states.live_count();
-    afresh = keyframe && keyframe->end > states.position + worth;
+bool View::advance(model::Machines& states, Position position) const {
+  position = std::min(position, end());
+  if (position == end() && head_->states) {
+    if (states.position != position) states = *head_->states;
+    return false;
   }
-  if (afresh) {
-    states = states_before(position);
-  } else {
-    replay(states, position);
+  if (position == states.position) return false;
+  if (position < states.position) states = {};
+  // After damage the states may lack leaves that a keyframe has.
+  const std::uint64_t worth = recording_->any_damage() ? 0 : keyframe_cost * states.live_count();
+  const Position too_near = states.position + worth;
+  const auto keyframe = recording_->file_.last_keyframe(std::min(block_at(position), head_->final_blocks));
+  const auto last = recording_->last_replayed();
+  const Position by_keyframe = keyframe ? keyframe->end : 0;
+  if (last && last->position > std::max(too_near, by_keyframe) && last->position <= position) {
+    states = *last;
+  } else if (by_keyframe > too_near) {
+    states = keyframe_before(block_at(position));
   }
+  const Position start = states.position;
+  replay(states, position);
+  return states.position != start;
 }
 
 // The last intact one at or before the start of a block.

@@ -66,7 +66,8 @@ Writer::Writer(std::shared_ptr<Recording> recording, Sizes sizes)
     recording_->lost_tail_saved_ = true;
   }
   const View view = recording_->view();
-  Machines states = view.states_before(view.end());
+  Machines states;
+  view.advance(states, view.end());
   committed_ = view.end();
   clean_end_ = summary().ended == Ended::clean;
   if (const auto last = file_.last_keyframe(view.final_block_count())) keyframe_position_ = last->end;
