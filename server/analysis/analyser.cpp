@@ -13,6 +13,9 @@ void Analyser::learn(const model::Catalog& catalog) {
   scene_.catalog = catalog;
   scene_.populations.resize(catalog.chart_count() + 1);
   occurred_.resize(catalog.step_count() + 1);
+  unseen_steps_ = 0;
+  for (std::uint32_t step = 1; step < occurred_.size(); ++step)
+    unseen_steps_ += occurred_[step] == 0 && catalog.moves()[step].simple ? 1 : 0;
   stuck_.learn(catalog);
   limits_.learn(catalog);
   restless_.learn(catalog);
@@ -31,10 +34,7 @@ void Analyser::read(const query::Excerpt& excerpt) {
 // This is most of what findings cost.
 void Analyser::swapped(const query::Excerpt& excerpt, const query::Swaps& swaps) {
   pass_time(*excerpt.records, swaps.begin, swaps.now);
-  std::uint32_t* const occurred = occurred_.data();
-  for (const std::uint32_t step : std::span(swaps.steps, swaps.size)) {
-    if (occurred[step] == 0) occurred[step] = 1;
-  }
+  for (std::uint32_t i = 0; unseen_steps_ != 0 && i < swaps.size; ++i) note_step(swaps.steps[i]);
   stuck_.swapped(scene_, swaps);
   restless_.swapped(scene_, swaps);
   // The next record may be joined to the last.
@@ -47,7 +47,7 @@ void Analyser::record(const query::Excerpt& excerpt, std::uint32_t index, const 
   const model::Records& records = *excerpt.records;
   pass_time(records, index, now);
   step_ = records.steps[index];
-  occurred_[step_] = 1;
+  note_step(step_);
   const Happening record = happening(records.slots[index], step_, records.first + index);
   if (!move.simple) other(record, records, index);
   limits_.observe(scene_, record);
@@ -69,6 +69,12 @@ void Analyser::skipped(const store::Gap& gap) {
   restless_.interrupt_all(scene_.states.slot_count());
   pileup_.skipped();
   for (const model::Reading& reading : scene_.states.facts(0).values) note_value(reading.id, reading.value);
+}
+
+void Analyser::note_step(std::uint32_t step) {
+  if (occurred_[step] != 0) return;
+  occurred_[step] = 1;
+  unseen_steps_ -= scene_.catalog.moves()[step].simple ? 1 : 0;
 }
 
 void Analyser::pass_time(const model::Records& records, std::uint32_t index, Micros now) {

@@ -34,6 +34,7 @@ class Analyser : public query::Observer {
   void skipped(const store::Gap& gap);
 
  private:
+  void note_step(std::uint32_t step);
   void pass_time(const model::Records& records, std::uint32_t index, Micros now);
   Happening happening(Slot slot, std::uint32_t step, model::Position position);
   [[nodiscard]] Micros halted(Micros now, std::uint64_t frame) const;
@@ -49,6 +50,8 @@ class Analyser : public query::Observer {
   std::uint32_t step_ = 0;
   // By step id.
   std::vector<std::uint32_t> occurred_;
+  // The swaps that have not occurred. Most games define a step as they first take it.
+  std::uint32_t unseen_steps_ = 0;
 
   StuckDetector stuck_;
   LimitDetector limits_;

@@ -69,10 +69,14 @@ void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
     const auto quick = static_cast<std::uint32_t>(stay <= quick_stay);
     const std::uint32_t back = 0U - (quick & static_cast<std::uint32_t>(way.undoes == run.came_from));
     const std::uint32_t flips = (run.flips + 1U) & back;
-    run = {flips, (run.length + static_cast<std::uint32_t>(stay.count())) & back, way.from};
-    ++way.leaf->ended[quick];
-    if (stay == 0s) [[unlikely]]
-      note_instant(scene, slots[i], steps[i], now);
+    const auto instant = static_cast<std::uint32_t>(stay == 0s);
+    const bool again = run.instant;
+    run = {static_cast<std::uint16_t>(flips), instant != 0,
+           (run.length + static_cast<std::uint32_t>(stay.count())) & back, way.from};
+    ++way.leaf->ended[quick + instant];
+    if ((instant & (static_cast<std::uint32_t>(again) | static_cast<std::uint32_t>(way.meant))) != 0)
+        [[unlikely]]
+      note_instant(scene, slots[i], steps[i], again, now);
     if (flips >= short_run) [[unlikely]]
       note_flip(scene, slots[i], steps[i], stay, now);
   }
@@ -80,7 +84,7 @@ void RestlessDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
 
 void RestlessDetector::interrupt(Slot slot, Micros now) {
   for (std::uint32_t row = 0; row < rows_; ++row) {
-    grown(runs_, place(slot, row)) = {};
+    grown(runs_, place(slot, row)) = {.instant = true};
     grown(rushes_, place(slot, row)) = {.instant = now};
   }
 }
@@ -90,12 +94,12 @@ void RestlessDetector::interrupt_all(Slot slot_count) {
   rushes_.assign(runs_.size(), {});
 }
 
-void RestlessDetector::note_instant(const Scene& scene, Slot slot, std::uint32_t step, Micros now) {
+void RestlessDetector::note_instant(const Scene& scene, Slot slot, std::uint32_t step, bool again,
+                                    Micros now) {
   const Way& way = ways_[step];
-  ++way.leaf->instant;
   Rush& rush = rushes_[place(slot, way.row)];
-  // The move that led here was the instant's first.
-  if (std::exchange(rush.instant, now) != now) rush.burst = 1;
+  // Not yet counted are the move that began the instant, and any that got no closer look.
+  if (std::exchange(rush.instant, now) != now) rush.burst = again ? 2 : 1;
   if (!way.meant) ++rush.burst;
   if (rush.burst < storm_size || now <= excused_until_) return;
 
@@ -113,7 +117,7 @@ void RestlessDetector::note_instant(const Scene& scene, Slot slot, std::uint32_t
 
 void RestlessDetector::note_flip(const Scene& scene, Slot slot, std::uint32_t step, Micros stay, Micros now) {
   Run& run = runs_[place(slot, ways_[step].row)];
-  run.flips = std::min(run.flips, most_flips);
+  run.flips = std::min<std::uint32_t>(run.flips, most_flips);
   run.length = std::min(run.length, longest_run);
   // The first few are judged by their mean.
   std::uint32_t& rapid_flips = rushes_[place(slot, ways_[step].row)].rapid_flips;
@@ -168,7 +172,7 @@ void RestlessDetector::report(const Scene& scene, std::vector<Finding>& findings
     std::uint64_t instants = 0;
     for (const Leaf& leaf : chart.leaves) {
       moves += leaf.stays();
-      instants += leaf.stays() - leaf.instant;
+      instants += leaf.stays() - leaf.instant();
     }
     if (chart.storms == 0 || instants < chart.storms + 10 || moves < chart.storm_moves) continue;
     const std::uint64_t usual =

@@ -39,13 +39,15 @@ class RestlessDetector {
   // Shorter runs are common by chance, and get no closer look.
   static constexpr std::uint32_t short_run = 8;
   // Where the measures of a run stop growing.
-  static constexpr std::uint32_t most_flips = UINT16_MAX;
+  static constexpr std::uint32_t most_flips = UINT16_MAX - 1;
   static constexpr std::uint32_t longest_run = Micros(1h).count();
 
   // The latest moves in one region of one machine. It is small, since each transition touches one.
   struct Run {
     // Quick moves in a row that each undid the one before, and the microseconds that they took.
-    std::uint32_t flips = 0;
+    std::uint16_t flips = 0;
+    // The last move ended a stay of no length. One such is common by chance, and gets no closer look.
+    bool instant = false;
     std::uint32_t length = 0;
     StateId came_from{};
   };
@@ -59,12 +61,12 @@ class RestlessDetector {
   };
   struct Leaf {
     std::uint32_t row = 0;
-    // The stays that ended in a transition: slow ones and quick ones. Of the quick, those of no length.
-    std::array<std::uint64_t, 2> ended{};
-    std::uint64_t instant = 0;
+    // The stays that ended in a transition: slow ones, quick ones, and those of no length.
+    std::array<std::uint64_t, 3> ended{};
 
-    [[nodiscard]] std::uint64_t stays() const { return ended[0] + ended[1]; }
-    [[nodiscard]] std::uint64_t quick() const { return ended[1]; }
+    [[nodiscard]] std::uint64_t instant() const { return ended[2]; }
+    [[nodiscard]] std::uint64_t quick() const { return ended[1] + instant(); }
+    [[nodiscard]] std::uint64_t stays() const { return ended[0] + quick(); }
   };
   // All that a step's record needs, one load away.
   struct Way {
@@ -90,7 +92,7 @@ class RestlessDetector {
     std::uint64_t flips = 0;
   };
 
-  void note_instant(const Scene& scene, Slot slot, std::uint32_t step, Micros now);
+  void note_instant(const Scene& scene, Slot slot, std::uint32_t step, bool again, Micros now);
   void note_flip(const Scene& scene, Slot slot, std::uint32_t step, Micros stay, Micros now);
   void lay_out(std::size_t slots, std::size_t rows);
   [[nodiscard]] std::size_t place(Slot slot, std::uint32_t row) const { return slot * rows_ + row; }

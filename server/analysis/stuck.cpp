@@ -2,6 +2,7 @@
 
 #include <cmath>
 #include <functional>
+#include <numeric>
 #include <span>
 
 #include "server/analysis/wording.hpp"
@@ -62,7 +63,6 @@ inline void StuckDetector::end_stay(const Scene& scene, Slot slot, const Exit& e
     return cut_short(scene, slot, chart, {exit.from, now - stay}, now);
   if (now != chart.last_move) [[unlikely]]
     note_move(chart, now);
-  ++chart.moves;
   ++exit.leaf->finished;
   if (stay > exit.leaf->floor) [[unlikely]]
     finish(scene, slot, chart, {exit.from, now - stay}, now);
@@ -88,12 +88,17 @@ void StuckDetector::tuned(const ValueDef& timer, Micros length) {
   longest = std::max(longest, length);
 }
 
+std::uint64_t StuckDetector::Chart::moves() const {
+  return std::transform_reduce(leaves.begin(), leaves.end(), std::uint64_t{0}, std::plus(),
+                               std::mem_fn(&Leaf::finished));
+}
+
 // When a whole chart stands still, as behind a menu, no one machine is to blame.
 void StuckDetector::note_move(Chart& chart, Micros now) {
   const Micros lull = now - chart.last_move;
-  if (chart.moves == 0) {
+  if (chart.last_move < 0s) {
     chart.first_move = now;
-  } else if (lull > 1s && lull / 50 > (chart.last_move - chart.first_move) / chart.moves) {
+  } else if (lull > 1s && lull / 50 > (chart.last_move - chart.first_move) / chart.moves()) {
     chart.lulls.add(lull, now);
   }
   chart.last_move = last_move_ = now;

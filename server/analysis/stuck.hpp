@@ -49,12 +49,13 @@ class StuckDetector {
 
   struct Chart {
     std::vector<Leaf> leaves;
-    std::uint64_t moves = 0;
     Micros first_move{};
     Micros last_move{-1};
     Breaks lulls;
     // By edge id, the longest that each timer was tuned to.
     std::vector<Micros> tuned;
+
+    [[nodiscard]] std::uint64_t moves() const;
   };
 
   // What a step does to the stay in its `from`.
