@@ -87,7 +87,7 @@ void File::create(const fs::path& path, std::string_view hello) {
 }
 
 File::File(const fs::path& path, Access access, const std::string& name)
-    : database_(open(path, access, name)) {
+    : uri_(uri_of(path)), database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
   database_.execute(
       "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -256;"
@@ -152,15 +152,17 @@ void File::transaction(const std::function<void()>& work) {
 void File::start_log() {
   const std::scoped_lock lock(mutex_);
   database_.execute("PRAGMA journal_mode = WAL");
+  log_.emplace(database_, uri_);
 }
 
 void File::limit_log(int pages) {
   const std::scoped_lock lock(mutex_);
-  sqlite3_wal_autocheckpoint(database_.handle(), pages);
+  if (log_) log_->limit(pages);
 }
 
 void File::end_log() {
   const std::scoped_lock lock(mutex_);
+  log_.reset();
   database_.execute("PRAGMA incremental_vacuum");
   // This fails while another process reads the file. The checkpoint still makes the main file whole.
   if (!database_.try_execute("PRAGMA journal_mode = DELETE"))

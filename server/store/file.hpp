@@ -9,6 +9,7 @@
 #include <string>
 #include <vector>
 
+#include "server/store/log.hpp"
 #include "server/store/parts.hpp"
 #include "server/store/sqlite.hpp"
 
@@ -64,8 +65,7 @@ class File {
   void transaction(const std::function<void()>& work);
   // While it is logged, commits are cheap and the file has two others beside it.
   void start_log();
-  // From now on, a commit that brings the log to so many pages moves them to the file, and waits for the
-  // disk.
+  // See Log::limit.
   void limit_log(int pages);
   void end_log();
   // Writes a closed copy, and lets other calls in meanwhile.
@@ -110,7 +110,9 @@ class File {
   void write(const char* sql, const Values&... values);
 
   std::recursive_mutex mutex_;
+  std::string uri_;
   Database database_;
+  std::optional<Log> log_;
 };
 
 }  // namespace statescope::store

@@ -1,0 +1,43 @@
+#include "server/store/log.hpp"
+
+#include <sqlite3.h>
+
+namespace statescope::store {
+namespace {
+
+constexpr int pages_for_a_helper = 256;
+
+}  // namespace
+
+Log::Log(Database& database, std::string uri) : database_(database), uri_(std::move(uri)) {
+  const auto hook = [](void* self, sqlite3* /*handle*/, const char* /*name*/, int pages) {
+    try {
+      static_cast<Log*>(self)->committed(pages);
+    } catch (
+        const std::exception&) {  // NOLINT(bugprone-empty-catch): with no helper, the writer moves it all.
+    }
+    return SQLITE_OK;
+  };
+  sqlite3_wal_hook(database_.handle(), hook, this);
+}
+
+Log::~Log() { sqlite3_wal_hook(database_.handle(), nullptr, nullptr); }
+
+// A move that fails loses nothing, and is tried again after the next commit.
+void Log::committed(int pages) {
+  if (pages < helped_at_) helped_at_ = 0;
+  const bool helping =
+      helper_.valid() && helper_.wait_for(std::chrono::seconds(0)) != std::future_status::ready;
+  if (pages >= (helping ? 2 * limit_ : limit_)) {
+    helper_ = {};
+    sqlite3_wal_checkpoint(database_.handle(), nullptr);
+  } else if (!helping && pages >= helped_at_ + pages_for_a_helper) {
+    helped_at_ = pages;
+    helper_ = std::async(std::launch::async, [this] {
+      Database(uri_, SQLITE_OPEN_READWRITE, uri_)
+          .execute("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint");
+    });
+  }
+}
+
+}  // namespace statescope::store
