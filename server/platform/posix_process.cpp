@@ -9,6 +9,11 @@
 #include <cerrno>
 #include <csignal>
 #include <system_error>
+#include <thread>
+
+#ifdef __GLIBC__
+#include <malloc.h>
+#endif
 
 #include "platform/platform.hpp"
 #include "server/platform/process.hpp"
@@ -30,6 +35,10 @@ void pass_on(int signal, siginfo_t* info, void* /*context*/) {
 
 void prepare_to_serve() {
   std::signal(SIGXFSZ, SIG_IGN);
+#ifdef __GLIBC__
+  // It would make eight heaps for each CPU, and each keeps the most that any query took from it.
+  mallopt(M_ARENA_MAX, static_cast<int>(std::thread::hardware_concurrency()));
+#endif
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;
   // macOS reports no hard limit, and refuses to be asked for none.

@@ -9,6 +9,7 @@ namespace {
 constexpr std::size_t most_indexed_slots = 256;
 constexpr std::size_t most_kept_blocks = 8;
 constexpr Position recent_records = 65'536;
+constexpr Position followed_records = 1'000'000;
 
 }  // namespace
 
@@ -67,7 +68,9 @@ bool Walk::read_section(std::size_t block) {
 
   const Window wanted = whole.cut_to(left_).cut_to(within_);
   // Building costs a few scans of the section, which a glance at one corner would not repay.
-  const bool build = !wanted.empty() && (wanted.end - wanted.first) * 2 >= whole.end - whole.first;
+  // Nor would the views that follow a live game, which soon leave the section behind.
+  const bool build = !wanted.empty() && (wanted.end - wanted.first) * 2 >= whole.end - whole.first &&
+                     (view.end() - whole.end > followed_records || !view.info().live());
   if (wanted.empty() ||
       !read_index(reader_, {section, whole, last.last_time}, *slots_, wanted, build, picked_))
     return false;

@@ -1,4 +1,4 @@
-statescope_test(api_test SOURCES client.cpp gate_test.cpp limits_test.cpp server_test.cpp
+statescope_test(api_test SOURCES client.cpp gate_test.cpp limits_test.cpp server_test.cpp threads_test.cpp
   LINK statescope_test_script statescope_access statescope_api statescope_asio THREADED)
 
 if(TARGET statescope_cluster_proto)
