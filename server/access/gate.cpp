@@ -51,7 +51,7 @@ Gate::Gate(std::unique_ptr<Store> store, bool closed) {
 void Gate::expect_ready() {
   if (ready_) return;
   const std::scoped_lock lock(mutex_);
-  throw Error(pb::Error::CODE_BUSY, last_failure_);
+  throw Error(pb::Error::CODE_UNAVAILABLE, last_failure_);
 }
 
 // A right token passes even from an address that has failed too often. It cannot be guessed, and otherwise
@@ -116,7 +116,7 @@ auto Gate::change(Work work) {
     read_store();
   } catch (const Error& failure) {
     // The result may hold a secret that is told only once, and the next refresh reads the store again.
-    if (failure.code() != pb::Error::CODE_BUSY) throw;
+    if (failure.code() != pb::Error::CODE_UNAVAILABLE) throw;
   }
   return result;
 }

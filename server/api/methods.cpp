@@ -102,6 +102,8 @@ int http_status(pb::Error::Code code) {
       return 422;
     case pb::Error::CODE_BUSY:
       return 429;
+    case pb::Error::CODE_UNAVAILABLE:
+      return 503;
     default:
       return 500;
   }

@@ -18,7 +18,7 @@ class Lease;
 // Something beyond this server has failed, and the same may work later, or on another server.
 class Unavailable : public Error {
  public:
-  explicit Unavailable(const std::string& why) : Error(pb::Error::CODE_BUSY, why) {}
+  explicit Unavailable(const std::string& why) : Error(pb::Error::CODE_UNAVAILABLE, why) {}
 };
 
 // Safe from any thread, but its calls may wait for the disk or the network. They throw Error. An `id` is an

@@ -16,7 +16,7 @@ async function ask() {
   const question = ++questions;
   const answer = await post("whoami").catch(() => undefined);
   if (question !== questions) return;
-  notReady.set(answer?.status === 429 ? answer.error : undefined);
+  notReady.set(answer?.status === 503 ? answer.error : undefined);
   if (answer?.status === 200) identity.set(fromJson(IdentitySchema, answer.json));
   else if (answer?.status === 401) {
     disconnect();
