@@ -14,8 +14,8 @@ constexpr std::chrono::seconds spare_time{5};
 bool Threads::start(std::function<void()> job) {
   std::unique_lock lock(mutex_);
   if (busy_ >= limit_) return false;
+  if (workers_.size() != alive_) workers_.remove_if([](const Worker& one) { return one.done; });
   if (alive_ == busy_) {
-    workers_.remove_if([](const Worker& one) { return one.done; });
     Worker& one = workers_.emplace_back();
     try {
       one.thread = std::jthread([this, &one] { work(one); });

@@ -48,7 +48,8 @@ class Breakpoints {
   Games& games_;
   Changes& changes_;
   std::atomic<std::uint64_t> version_;
-  // The highest so far, of any game, so that a late `remove` cannot hit a newer breakpoint.
+  // The highest that this server has seen, of any game, so that a late `remove` cannot hit a newer
+  // breakpoint.
   std::atomic<std::uint32_t> last_id_ = 0;
   std::mutex mutex_;
   std::map<std::string, pb::BreakpointsReply> by_game_;

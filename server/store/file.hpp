@@ -46,6 +46,7 @@ struct Entry : Block {
 
 // Safe from any thread. One connection serves the writer and all readers, a statement at a time: rows
 // never change once written, so no reader needs a transaction, and the log never grows on its account.
+// Only Log's helper has another.
 class File {
  public:
   struct Header {

@@ -21,9 +21,9 @@ Log::Log(Database& database, std::string uri) : database_(database), uri_(std::m
   sqlite3_wal_hook(database_.handle(), hook, this);
 }
 
-Log::~Log() { sqlite3_wal_hook(database_.handle(), nullptr, nullptr); }
+Log::~Log() { sqlite3_wal_autocheckpoint(database_.handle(), limit_); }
 
-// A move that fails loses nothing, and is tried again after the next commit.
+// A move that fails loses nothing, and a later one takes its pages.
 void Log::committed(int pages) {
   if (pages < helped_at_) helped_at_ = 0;
   const bool helping =
@@ -31,7 +31,11 @@ void Log::committed(int pages) {
   if (pages >= (helping ? 2 * limit_ : limit_)) {
     helper_ = {};
     sqlite3_wal_checkpoint(database_.handle(), nullptr);
-  } else if (!helping && pages >= helped_at_ + pages_for_a_helper) {
+  } else if (helper_.valid()) {
+    // A whole commit must lie between two helpers. Before SQLite 3.51.3, a checkpoint that starts on a log
+    // that is all moved can race with the commit that resets it, and corrupt the file.
+    if (!helping) helper_ = {};
+  } else if (pages >= helped_at_ + pages_for_a_helper) {
     helped_at_ = pages;
     helper_ = std::async(std::launch::async, [this] {
       Database(uri_, SQLITE_OPEN_READWRITE, uri_)
