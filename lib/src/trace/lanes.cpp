@@ -43,6 +43,8 @@ constinit Lanes* all_lanes = nullptr;
 
 constexpr std::size_t cycles_words = 2;
 
+std::size_t room_in(Page& chunk) { return chunk.lane.limit - chunk.end(); }
+
 Word* put_cycles(Word* cursor) {
   cursor[0] = raw(Marker::cycles);
   cursor[1] = platform::cycles();
@@ -89,10 +91,7 @@ void Lanes::on_fork() {
   }
 }
 
-ThreadLane& Lanes::own_lane() {
-  if (this_thread.owner == id_) [[likely]] {
-    return *this_thread.lane;
-  }
+ThreadLane& Lanes::find_own_lane() {
   const std::uint64_t thread = platform::thread_id();
   const std::lock_guard lock(all_lanes_mutex);
   auto found =
@@ -121,14 +120,19 @@ Page& Lanes::next_chunk(ThreadLane& lane, std::size_t words) {
   return chunk;
 }
 
-std::pair<Word*, detail::Lane&> Lanes::reserve(std::uint64_t after, std::size_t words, bool setting_up) {
-  ThreadLane& lane = own_lane();
-  Page* chunk = lane.newest.load(std::memory_order_relaxed);
-  const auto room = static_cast<std::size_t>(chunk->lane.limit - chunk->end());
-  if (lane.epoch == epoch.load() && chunk->lane.ticket >= after && words <= room)
+[[gnu::always_inline]] inline std::pair<Word*, detail::Lane&> Lanes::reserve(std::uint64_t after,
+                                                                             std::size_t words,
+                                                                             bool setting_up) {
+  ThreadLane& lane = this_thread.owner == id_ ? *this_thread.lane : find_own_lane();
+  Page* const chunk = lane.newest.load(std::memory_order_relaxed);
+  if (lane.epoch == epoch.load() && chunk->lane.ticket >= after && words <= room_in(*chunk)) [[likely]]
     return {chunk->end(), chunk->lane};
+  return open(lane, words, setting_up);
+}
 
-  if (run_header_words + words > room) chunk = &next_chunk(lane, run_header_words + words);
+std::pair<Word*, detail::Lane&> Lanes::open(ThreadLane& lane, std::size_t words, bool setting_up) {
+  Page* chunk = lane.newest.load(std::memory_order_relaxed);
+  if (run_header_words + words > room_in(*chunk)) chunk = &next_chunk(lane, run_header_words + words);
   // The epoch is read before the ticket is taken: a run that a cut includes then ends with that cut.
   lane.epoch = epoch.load();
   if (!clock_.ticked()) {

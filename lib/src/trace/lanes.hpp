@@ -76,9 +76,11 @@ class Lanes : public detail::Gate {
  private:
   static void on_thread_exit(void* /*hook*/);
   static void on_fork();
-  ThreadLane& own_lane();
+  ThreadLane& find_own_lane();
   // Gives where to write, and the place whose cursor then publishes it.
   std::pair<Word*, detail::Lane&> reserve(std::uint64_t after, std::size_t words, bool setting_up);
+  // The same in a new run.
+  [[nodiscard]] std::pair<Word*, detail::Lane&> open(ThreadLane& lane, std::size_t words, bool setting_up);
   Page& next_chunk(ThreadLane& lane, std::size_t words);
   void next_epoch();
 

@@ -36,13 +36,17 @@ bool Trace::must_wait() {
 void Trace::make_room() {
   std::unique_lock lock(mutex_);
   while (must_wait() && !lanes_.closed()) room_.wait_until(lock, *wait_until_);
-  if (lanes_.exhausted()) collector_.collect();
   wake();
+  // A game that may wait leaves this to the sender, unless that does not come.
+  if (patience_.count() > 0)
+    room_.wait_for(lock, std::chrono::milliseconds(5), [this] { return !lanes_.exhausted(); });
+  if (lanes_.exhausted()) collector_.collect();
 }
 
 Trace::Progress Trace::collect(bool regardless) {
   const std::lock_guard lock(mutex_);
   if (regardless || !must_wait()) collector_.collect();
+  if (!lanes_.exhausted()) room_.notify_all();
   return {.end = backlog_.end(), .reached = collector_.reached()};
 }
 
