@@ -8,9 +8,9 @@
 
 namespace statescope::platform {
 
-// Allows as many open files as the system will, since each live game needs four. Makes a write past a limit
-// on the size of files fail, where it would end the process. Limits glibc to a heap for each CPU. On Windows,
-// closing the console then raises SIGTERM.
+// Allows as many open files as the system will, since each live game needs up to five. Makes a write past a
+// limit on the size of files fail, where it would end the process. Limits glibc to a heap for each CPU. On
+// Windows, closing the console then raises SIGTERM.
 void prepare_to_serve();
 
 // Before it is bound: no other socket may share its port, and the last server's connections are not in its
