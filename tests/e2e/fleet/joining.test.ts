@@ -25,7 +25,10 @@ async function expectToWait(box: Sandbox, cause: RegExp): Promise<void> {
   box.url = await until("its address", () => box.server.stderr.match(/(http:\S+) lets nobody in/)?.[1]);
   expect(box.server.stderr).toMatch(cause);
   expect(await health(box)).toMatchObject({ code: 503 });
-  expect(await box.api("recordings")).toMatchObject({ status: 503, body: { error: { code: "CODE_UNAVAILABLE" } } });
+  expect(await box.api("recordings")).toMatchObject({
+    status: 503,
+    body: { error: { code: "CODE_UNAVAILABLE" } },
+  });
   expectError(await box.cli("ls"), /NATS is unreachable/);
   await expect(Reporter.join(box)).rejects.toThrow(/NATS is unreachable/);
 }
