@@ -13,8 +13,8 @@ Log::Log(Database& database, std::string uri) : database_(database), uri_(std::m
   const auto hook = [](void* self, sqlite3* /*handle*/, const char* /*name*/, int pages) {
     try {
       static_cast<Log*>(self)->committed(pages);
-    } catch (
-        const std::exception&) {  // NOLINT(bugprone-empty-catch): with no helper, the writer moves it all.
+    } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch)
+      // With no helper, the writer moves it all.
     }
     return SQLITE_OK;
   };
