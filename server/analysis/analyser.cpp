@@ -22,13 +22,20 @@ void Analyser::learn(const model::Catalog& catalog) {
 }
 
 void Analyser::read(const Reader& reader) {
-  if (position() >= reader.view.end()) return;
+  scene_.states = &own_states_;
+  before_ = nullptr;
+  reader.view.advance(own_states_, position());
   query::Walk walk(reader, {position(), reader.view.end()}, query::Direction::forward);
-  query::replay(reader, walk, scene_.states, *this);
+  query::replay(reader, walk, own_states_, *this);
 }
 
-void Analyser::read(const query::Excerpt& excerpt) {
-  query::replay(scene_.catalog, excerpt, scene_.states, *this);
+void Analyser::follow(model::Machines& states, const model::Records& records, std::uint32_t begin,
+                      const store::Follower::Before& before) {
+  scene_.states = &states;
+  before_ = &before;
+  query::replay(scene_.catalog, {.records = &records, .begin = begin, .end = records.size(), .checked = true},
+                states, *this);
+  followed_ = states.position;
 }
 
 // This is most of what findings cost.
@@ -45,6 +52,7 @@ void Analyser::swapped(const query::Excerpt& excerpt, const query::Swaps& swaps)
 void Analyser::record(const query::Excerpt& excerpt, std::uint32_t index, const model::Move& move,
                       Micros now) {
   const model::Records& records = *excerpt.records;
+  if (before_ != nullptr) (*before_)(index, now);
   pass_time(records, index, now);
   step_ = records.steps[index];
   note_step(step_);
@@ -61,14 +69,14 @@ void Analyser::left(Slot slot, const model::Move& move, const model::Leaf& leaf,
 
 void Analyser::skipped(const store::Gap& gap) {
   const Micros end = std::max(gap.end_time, latest_);
-  scene_.clocks.skip(latest_, end, scene_.states);
+  scene_.clocks.skip(latest_, end, *scene_.states);
   latest_ = end;
   for (Scene::Population& population : scene_.populations) population.live = 0;
-  for (const model::Machines::Cell& cell : scene_.states.cells()) count_in(cell.chart);
+  for (const model::Machines::Cell& cell : scene_.states->cells()) count_in(cell.chart);
   limits_.skipped(scene_, end);
-  restless_.interrupt_all(scene_.states.slot_count());
+  restless_.interrupt_all(scene_.states->slot_count());
   pileup_.skipped();
-  for (const model::Reading& reading : scene_.states.facts(0).values) note_value(reading.id, reading.value);
+  for (const model::Reading& reading : scene_.states->facts(0).values) note_value(reading.id, reading.value);
 }
 
 void Analyser::note_step(std::uint32_t step) {
@@ -92,7 +100,7 @@ Happening Analyser::happening(Slot slot, std::uint32_t step, model::Position pos
 // How much of the time since the last record the frames in it cannot account for, as when a debugger
 // holds the game. The recording does not say which of those frames was the long one.
 Micros Analyser::halted(Micros now, std::uint64_t frame) const {
-  const std::uint64_t before = scene_.states.frame;
+  const std::uint64_t before = scene_.states->frame;
   if (frame == 0 || frame < before) return {};
   const double usual =
       before < 10 ? 0.3 : std::max(store::to_seconds(latest_) / static_cast<double>(before), 1 / 60.0);

@@ -11,20 +11,25 @@
 #include "server/analysis/restless.hpp"
 #include "server/analysis/stuck.hpp"
 #include "server/query/stays.hpp"
+#include "server/store/follower.hpp"
 
 namespace statescope::analysis {
 
 class Analyser : public query::Observer {
  public:
   // Of the next record that it needs.
-  [[nodiscard]] model::Position position() const noexcept { return scene_.states.position; }
+  [[nodiscard]] model::Position position() const noexcept {
+    return std::max(own_states_.position, followed_);
+  }
 
   // Before any record that uses a new definition.
   void learn(const model::Catalog& catalog);
-  // All that the view has from `position` on; or an excerpt that starts there.
+  // All that the view has from `position` on.
   void read(const Reader& reader);
-  void read(const query::Excerpt& excerpt);
-  // The game's time and frame, which move on without records too.
+  // Applies records that start at `position` to a writer's states, as a store::Follower does.
+  void follow(model::Machines& states, const model::Records& records, std::uint32_t begin,
+              const store::Follower::Before& before);
+  // After `read`. The game's time and frame move on without records too.
   [[nodiscard]] std::vector<pb::Finding> report(Micros time, std::uint64_t frame) const;
 
   // For the replay.
@@ -44,6 +49,10 @@ class Analyser : public query::Observer {
   void fill(const Finding& finding, pb::Finding& out) const;
 
   Scene scene_;
+  // They fall behind while it follows a writer.
+  model::Machines own_states_;
+  model::Position followed_ = 0;
+  const store::Follower::Before* before_ = nullptr;
   // Of the latest record.
   Micros latest_{};
   model::Position change_ = 0;

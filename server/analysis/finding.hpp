@@ -25,7 +25,7 @@ struct Scene {
   };
 
   model::Catalog catalog;
-  model::Machines states;
+  const model::Machines* states = nullptr;
   Clocks clocks;
   // By chart id.
   std::vector<Population> populations;
@@ -39,7 +39,7 @@ struct Suspect {
 };
 
 [[nodiscard]] inline Suspect suspect_in(const Scene& scene, Slot slot, Micros time) {
-  const model::Facts& facts = scene.states.facts(slot);
+  const model::Facts& facts = scene.states->facts(slot);
   return {facts.id, facts.name, time};
 }
 

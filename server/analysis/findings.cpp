@@ -1,5 +1,4 @@
 // Findings of finished recordings, of live ones as they grow, and of several together.
-#include <atomic>
 #include <mutex>
 
 #include "server/analysis/analyser.hpp"
@@ -10,22 +9,18 @@
 namespace statescope::analysis {
 namespace {
 
-// While someone keeps asking, the writer hands each batch to the analyser. That costs half of what reading
-// the blocks back does.
+// While someone keeps asking, the analyser watches the writer apply each batch. That costs a third of what
+// reading the blocks back does.
 class LiveAnalyser final : public store::Follower, public std::enable_shared_from_this<LiveAnalyser> {
  public:
+  // As of the recording's latest moment, which may be later than the reader's.
   std::vector<pb::Finding> findings(const Reader& reader) {
     const std::scoped_lock one_at_a_time(asking_);
-    // The writer is shut out while anything but a little reading could hold it up.
-    {
-      const std::scoped_lock at_the_door(door_);
-      wanted_until_ = Clock::time_point();
-    }
-    const std::scoped_lock lock(mutex_);
+    const store::View view = shut_the_writer_out(reader.view);
     try {
-      read(reader);
-      std::vector<pb::Finding> all = analyser_.report(time_, frame_);
-      if (!reader.view.info().has_ended() && reader.view.checked()) let_the_writer_in(reader);
+      read(view, reader.stop);
+      std::vector<pb::Finding> all = analyser_.report(view.time(), view.frame());
+      if (!view.info().has_ended() && view.checked()) let_the_writer_in(reader);
       return all;
     } catch (const Cancelled&) {
       throw;
@@ -35,24 +30,18 @@ class LiveAnalyser final : public store::Follower, public std::enable_shared_fro
     }
   }
 
-  void take(std::uint64_t version, const store::Head& head) override {
-    const std::scoped_lock at_the_door(door_);
-    if (Clock::now() > wanted_until_.load()) return;
-    const std::scoped_lock lock(mutex_);
-    const model::Position next = analyser_.position();
-    if (next < head.tail.first || next >= head.tail.end()) return;
+  bool apply(store::Head& head, const model::Records& records, std::uint32_t begin,
+             const Before& before) override {
+    if (Clock::now() > wanted_until_ || analyser_.position() != head.states->position) return false;
     try {
-      if (std::exchange(taken_catalog_, head.catalog) != head.catalog) analyser_.learn(*head.catalog);
-      version_ = version;
-      time_ = head.summary.time;
-      frame_ = head.summary.frame;
-      analyser_.read({.records = &head.tail,
-                      .begin = static_cast<std::uint32_t>(next - head.tail.first),
-                      .end = head.tail.size(),
-                      .checked = true});
-    } catch (const std::exception&) {
-      // The next asker meets the same fault, and is told.
+      if (std::exchange(learned_, head.catalog) != head.catalog) analyser_.learn(*head.catalog);
+      analyser_.follow(*head.states, records, begin, before);
+      return true;
+    } catch (const std::exception& fault) {
+      wanted_until_ = {};
       start_afresh();
+      // As a Malformed it would say that the writer is unchanged.
+      throw std::runtime_error(fault.what());
     }
   }
 
@@ -62,53 +51,44 @@ class LiveAnalyser final : public store::Follower, public std::enable_shared_fro
   static constexpr int most_passes = 8;
   static constexpr model::Position a_little = 250'000;
 
-  void read(const Reader& reader) {
-    // The writer, or another thread with a later view, may have come first.
-    if (reader.view.version() >= version_) {
-      analyser_.learn(reader.catalog);
-      version_ = reader.view.version();
-      time_ = reader.view.time();
-      frame_ = reader.view.frame();
-    }
-    analyser_.read(reader);
+  // If the analyser has been following, it is at this view's end, whose states are at hand.
+  store::View shut_the_writer_out(const store::View& view) {
+    const std::scoped_lock lock(door);
+    wanted_until_ = {};
+    return view.newest();
   }
 
+  // Says how many records that took.
+  model::Position read(const store::View& view, const std::stop_token& stop) {
+    const model::Position before = analyser_.position();
+    analyser_.learn(view.catalog());
+    analyser_.read(Reader(view, stop));
+    return analyser_.position() - before;
+  }
+
+  // The writer waits for no more than a little reading.
   void let_the_writer_in(const Reader& reader) {
-    const auto read_newest = [&] {
-      const model::Position before = analyser_.position();
-      const store::View newest = reader.view.newest();
-      read(Reader(newest, reader.stop));
-      return analyser_.position() - before;
-    };
     reader.view.set_follower(weak_from_this());
     for (int pass = 0; pass < most_passes; ++pass) {
-      if (read_newest() > a_little) continue;
+      if (read(reader.view.newest(), reader.stop) > a_little) continue;
+      const std::scoped_lock lock(door);
+      read(reader.view.newest(), reader.stop);
       wanted_until_ = Clock::now() + patience;
-      read_newest();
       return;
     }
   }
 
   // After a record that was half read.
   void start_afresh() {
-    wanted_until_ = Clock::time_point();
     analyser_ = {};
-    taken_catalog_ = nullptr;
-    version_ = 0;
+    learned_ = nullptr;
   }
 
   std::mutex asking_;
-  std::mutex door_;
-  std::atomic<Clock::time_point> wanted_until_;
-
-  // Guards the rest.
-  std::mutex mutex_;
+  // Under the door. Until then the rest is the writer's, and afterwards the asker's.
+  Clock::time_point wanted_until_;
   Analyser analyser_;
-  std::shared_ptr<const model::Catalog> taken_catalog_;
-  // Of the latest moment that it has read.
-  std::uint64_t version_ = 0;
-  Micros time_{};
-  std::uint64_t frame_ = 0;
+  std::shared_ptr<const model::Catalog> learned_;
 };
 
 // The analysers of the unfinished recordings that were asked about last.

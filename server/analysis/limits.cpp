@@ -37,7 +37,7 @@ void LimitDetector::judge(const Scene& scene, Slot slot, const Presence::Stay& s
 void LimitDetector::skipped(const Scene& scene, Micros end) {
   for (Chart& chart : charts_) {
     for (Limited& state : chart.limited)
-      state.presence.restart(scene.catalog, scene.states, scene.clocks, end);
+      state.presence.restart(scene.catalog, *scene.states, scene.clocks, end);
   }
 }
 

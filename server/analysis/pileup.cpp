@@ -49,8 +49,8 @@ void PileupDetector::judge(const Scene& scene, ChartId id, Chart& chart) {
   // A population that grows and is busy is just a growing game.
   const model::ChartDef& definition = scene.catalog.chart(id);
   std::vector<std::vector<Slot>> still(definition.states.size() + 1);
-  for (Slot slot = 1; slot < scene.states.slot_count(); ++slot) {
-    const model::Machines::Cell& cell = scene.states.cells()[slot];
+  for (Slot slot = 1; slot < scene.states->slot_count(); ++slot) {
+    const model::Machines::Cell& cell = scene.states->cells()[slot];
     if (cell.chart != id || cell.since < samples.front().time) continue;
     if (scene.clocks.ran(slot, cell.since, now) > span / 4 && !at_rest(definition, cell.leaf)) {
       still[raw(cell.leaf)].push_back(slot);
@@ -59,7 +59,7 @@ void PileupDetector::judge(const Scene& scene, ChartId id, Chart& chart) {
   const auto pile = std::ranges::max_element(still, {}, &std::vector<Slot>::size);
   if (pile->size() * 2 < growth) return;
 
-  const auto since = [&](Slot slot) { return scene.states.cells()[slot].since; };
+  const auto since = [&](Slot slot) { return scene.states->cells()[slot].since; };
   std::ranges::stable_sort(*pile, {}, since);
   Finding& finding = chart.finding.emplace(
       Finding{"pileup", id, std::string(definition.path(StateId(pile - still.begin())))});

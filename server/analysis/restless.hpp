@@ -40,16 +40,35 @@ class RestlessDetector {
   static constexpr std::uint32_t short_run = 8;
   // Where the measures of a run stop growing.
   static constexpr std::uint32_t most_flips = UINT16_MAX - 1;
-  static constexpr std::uint32_t longest_run = Micros(1h).count();
+  static constexpr Micros longest_run = 1h;
 
-  // The latest moves in one region of one machine. It is small, since each transition touches one.
-  struct Run {
-    // Quick moves in a row that each undid the one before, and the microseconds that they took.
-    std::uint16_t flips = 0;
-    // The last move ended a stay of no length. One such is common by chance, and gets no closer look.
-    bool instant = false;
-    std::uint32_t length = 0;
-    StateId came_from{};
+  // The latest moves in one region of one machine. It is one word, since each transition rewrites one.
+  class Run {
+   public:
+    // No run has come from this. States whose ids differ by a multiple of it pass for one.
+    static constexpr std::uint32_t nowhere = 0x8000;
+    // Added to a state's mark if the stay in it had no length.
+    static constexpr std::uint32_t instant = 0x8000;
+    static std::uint32_t mark(StateId state) { return raw(state) % nowhere; }
+
+    Run() = default;
+    Run(std::uint16_t last, std::uint64_t flips, Micros length)
+        : word_(last | flips << 16U | static_cast<std::uint64_t>(length.count()) << 32U) {}
+
+    // The mark of the state that it came from, and `instant`.
+    [[nodiscard]] std::uint16_t last() const { return word_; }
+    // Quick moves in a row that each undid the one before, and the time that they took.
+    [[nodiscard]] std::uint32_t flips() const { return static_cast<std::uint32_t>(word_) >> 16U; }
+    [[nodiscard]] Micros length() const { return Micros(word_ >> 32U); }
+
+    // Whether a move is a flip is as good as random, so this takes no branch.
+    void move(std::uint32_t left, Micros stay, std::uint64_t is_flip) {
+      word_ = (((word_ | 0xFFFFU) + 1 + Run(0, 0, stay).word_) & (0 - is_flip)) | left;
+    }
+    void mark_instant() { word_ |= instant; }
+
+   private:
+    std::uint64_t word_ = 0;
   };
   // What only a closer look reads.
   struct Rush {
@@ -59,27 +78,20 @@ class RestlessDetector {
     std::uint32_t burst = 0;
     Micros instant{-1};
   };
-  struct Leaf {
-    std::uint32_t row = 0;
-    // The stays that ended in a transition: slow ones, quick ones, and those of no length.
-    std::array<std::uint64_t, 3> ended{};
-
-    [[nodiscard]] std::uint64_t instant() const { return ended[2]; }
-    [[nodiscard]] std::uint64_t quick() const { return ended[1] + instant(); }
-    [[nodiscard]] std::uint64_t stays() const { return ended[0] + quick(); }
-  };
   // All that a step's record needs, one load away.
   struct Way {
-    Leaf* leaf = nullptr;
-    std::uint32_t row = 0;
-    StateId from{};
-    // The state that a run must have come from for this to undo its last move, or else none that is.
-    StateId undoes{};
+    // The stays that it ended: slow ones, quick ones, and those of the quick ones that had no length.
+    std::array<std::uint64_t, 3> ended{};
+    std::uint16_t row = 0;
+    std::uint16_t from = 0;
+    // Where a run must have come from for this to undo its last move.
+    std::uint16_t undoes = Run::nowhere;
     // A timer or a client made it.
     bool meant = false;
   };
   struct Chart {
-    std::vector<Leaf> leaves;
+    // By state id.
+    std::vector<std::uint32_t> rows;
     // The moves within storms, and how many storms.
     std::uint64_t storm_moves = 0;
     std::uint64_t storms = 0;

@@ -51,27 +51,37 @@ void StuckDetector::learn(const model::Catalog& catalog) {
   for (std::uint32_t id = 1; id < exits_.size(); ++id) {
     const Step& step = catalog.step(StepId{id});
     Chart& chart = charts_[raw(step.chart)];
-    exits_[id] = {&chart, &chart.leaves[raw(step.from)], step.from,
-                  step.kind == Kind::transition && step.cause != Cause::command};
+    exits_[id] = {.chart = &chart,
+                  .leaf = &chart.leaves[raw(step.from)],
+                  .from = step.from,
+                  .own = step.kind == Kind::transition && step.cause != Cause::command};
   }
 }
 
-inline void StuckDetector::end_stay(const Scene& scene, Slot slot, const Exit& exit, Micros stay,
-                                    Micros now) {
+void StuckDetector::end_stay(const Scene& scene, Slot slot, const Exit& exit, Micros stay, Micros now) {
   Chart& chart = *exit.chart;
-  if (!exit.own) [[unlikely]]
-    return cut_short(scene, slot, chart, {exit.from, now - stay}, now);
-  if (now != chart.last_move) [[unlikely]]
-    note_move(chart, now);
+  if (!exit.own) return cut_short(scene, slot, chart, {exit.from, now - stay}, now);
+  if (now != chart.last_move) note_move(chart, now);
   ++exit.leaf->finished;
-  if (stay > exit.leaf->floor) [[unlikely]]
-    finish(scene, slot, chart, {exit.from, now - stay}, now);
+  if (stay > exit.leaf->floor) finish(scene, slot, chart, {exit.from, now - stay}, now);
 }
 
 void StuckDetector::swapped(const Scene& scene, const query::Swaps& swaps) {
-  const Exit* const exits = exits_.data();
+  Exit* const exits = exits_.data();
   const auto [begin, size, now, slots, steps, stays] = swaps;
-  for (std::size_t i = 0; i < size; ++i) end_stay(scene, slots[i], exits[steps[i]], stays[i], now);
+  // One that has moved at this time.
+  const Chart* moved = nullptr;
+  for (std::size_t i = 0; i < size; ++i) {
+    Exit& exit = exits[steps[i]];
+    if (stays[i] <= exit.floor && exit.chart == moved) [[likely]] {
+      ++exit.leaf->finished;
+      continue;
+    }
+    end_stay(scene, slots[i], exit, stays[i], now);
+    if (!exit.own) continue;
+    exit.floor = exit.leaf->floor;
+    moved = exit.chart;
+  }
 }
 
 void StuckDetector::left(const Scene& scene, Slot slot, std::uint32_t step, const model::Leaf& leaf,
@@ -113,7 +123,7 @@ StuckDetector::Stay StuckDetector::measure(const Scene& scene, Slot slot, const 
           .length = until(now),
           .among_peers = std::max(until(chart.last_move) - chart.lulls.after(leaf.since), Micros()),
           .in_play = until(last_move_),
-          .never_moved = leaf.since == scene.states.facts(slot).began};
+          .never_moved = leaf.since == scene.states->facts(slot).began};
 }
 
 void StuckDetector::finish(const Scene& scene, Slot slot, Chart& chart, const model::Leaf& leaf, Micros now) {
@@ -204,11 +214,11 @@ void StuckDetector::report(const Scene& scene, Micros now, std::vector<Finding>&
     }
   }
   std::vector<model::Leaf> leaves;
-  for (Slot slot = 1; slot < scene.states.slot_count(); ++slot) {
-    const ChartId id = scene.states.cells()[slot].chart;
+  for (Slot slot = 1; slot < scene.states->slot_count(); ++slot) {
+    const ChartId id = scene.states->cells()[slot].chart;
     const Chart& chart = charts_[raw(id)];
     leaves.clear();
-    scene.states.add_leaves(slot, leaves);
+    scene.states->add_leaves(slot, leaves);
     for (const model::Leaf& leaf : leaves) {
       if (now - leaf.since <= std::max(shortest_overdue, chart.leaves[raw(leaf.state)].record.length))
         continue;

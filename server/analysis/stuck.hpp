@@ -62,6 +62,8 @@ class StuckDetector {
   struct Exit {
     Chart* chart = nullptr;
     Leaf* leaf = nullptr;
+    // A stay up to this long needs only counting. It lags behind the leaf's own.
+    Micros floor{-1};
     StateId from{};
     // A transition that no client's command made.
     bool own = false;

@@ -1,3 +1,4 @@
+#include <fcntl.h>
 #include <spawn.h>
 #include <sys/resource.h>
 #include <sys/socket.h>
@@ -50,6 +51,18 @@ void prepare_to_listen(std::intptr_t socket) {
   const int on = 1;
   setsockopt(static_cast<int>(socket), SOL_SOCKET, SO_REUSEADDR, &on, sizeof on);
   keep_from_children(socket);
+}
+
+std::shared_ptr<void> free_in_background(const std::filesystem::path& file) {
+  const int held = open(file.c_str(), O_RDONLY | O_CLOEXEC);
+  if (held < 0) return nullptr;
+  return {nullptr, [held](void* /*nothing*/) {
+            try {
+              std::thread(close, held).detach();
+            } catch (const std::system_error&) {
+              close(held);
+            }
+          }};
 }
 
 std::filesystem::path user_data_folder() {

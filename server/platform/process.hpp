@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -16,6 +17,10 @@ void prepare_to_serve();
 // Before it is bound: no other socket may share its port, and the last server's connections are not in its
 // way.
 void prepare_to_listen(std::intptr_t socket);
+
+// Deleting a large file can wait long for the disk. While the result lives, deleting this one only takes its
+// name away, and afterwards another thread frees its room. Does nothing on Windows.
+[[nodiscard]] std::shared_ptr<void> free_in_background(const std::filesystem::path& file);
 
 // Where this user's programs keep their data. Not absolute if there is no such place.
 [[nodiscard]] std::filesystem::path user_data_folder();

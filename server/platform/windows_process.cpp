@@ -47,6 +47,8 @@ void prepare_to_listen(std::intptr_t socket) {
   keep_from_children(socket);
 }
 
+std::shared_ptr<void> free_in_background(const std::filesystem::path& /*file*/) { return nullptr; }
+
 std::filesystem::path user_data_folder() { return wide(variable("LOCALAPPDATA")); }
 
 int run_child(std::vector<std::string> arguments, const std::string& name, const std::string& value) {

@@ -7,6 +7,7 @@
 #include <thread>
 
 #include "server/error.hpp"
+#include "server/platform/process.hpp"
 #include "server/store/file_check.hpp"
 #include "server/store/intact.hpp"
 
@@ -87,7 +88,7 @@ void File::create(const fs::path& path, std::string_view hello) {
 }
 
 File::File(const fs::path& path, Access access, const std::string& name)
-    : uri_(uri_of(path)), database_(open(path, access, name)) {
+    : path_(path), database_(open(path, access, name)) {
   // Debian builds SQLite to overwrite what is deleted, which would write each tail twice.
   database_.execute(
       "PRAGMA synchronous = NORMAL; PRAGMA secure_delete = OFF; PRAGMA cache_size = -256;"
@@ -152,7 +153,7 @@ void File::transaction(const std::function<void()>& work) {
 void File::start_log() {
   const std::scoped_lock lock(mutex_);
   database_.execute("PRAGMA journal_mode = WAL");
-  log_.emplace(database_, uri_);
+  log_.emplace(database_, uri_of(path_));
 }
 
 void File::limit_log(int pages) {
@@ -163,6 +164,7 @@ void File::limit_log(int pages) {
 void File::end_log() {
   const std::scoped_lock lock(mutex_);
   log_.reset();
+  const auto freeing = platform::free_in_background(fs::path(path_) += "-wal");
   database_.execute("PRAGMA incremental_vacuum");
   // This fails while another process reads the file. The checkpoint still makes the main file whole.
   if (!database_.try_execute("PRAGMA journal_mode = DELETE"))

@@ -111,7 +111,7 @@ class File {
   void write(const char* sql, const Values&... values);
 
   std::recursive_mutex mutex_;
-  std::string uri_;
+  std::filesystem::path path_;
   Database database_;
   std::optional<Log> log_;
 };

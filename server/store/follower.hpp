@@ -1,7 +1,9 @@
-// Hears of a recording's records as they are written, which spares it reading them back.
+// Watches a recording's writer apply its records, which spares it reading them back and applying them again.
 #pragma once
 
 #include <cstdint>
+#include <functional>
+#include <mutex>
 
 #include "server/store/head.hpp"
 
@@ -9,9 +11,16 @@ namespace statescope::store {
 
 class Follower {
  public:
-  // On the writer's thread, each time the tail has grown. `version` is that of a view of this moment. A
-  // follower that has fallen behind the tail, as after a gap, must catch up from a view. It must not throw.
-  virtual void take(std::uint64_t version, const Head& head) = 0;
+  using Before = std::function<void(std::uint32_t index, Micros now)>;
+
+  // The writer holds this while it adds records, so whoever else holds it sees the recording stand still.
+  std::mutex door;
+
+  // On the writer's thread. Applies the records from `begin` on to the head's states in the writer's stead,
+  // with `before` as in Machines::Witness. False if it leaves that to the writer, as when it has fallen
+  // behind and must catch up from a view. If it throws, the writer is of no use.
+  virtual bool apply(Head& head, const model::Records& records, std::uint32_t begin,
+                     const Before& before) = 0;
 
  protected:
   ~Follower() = default;

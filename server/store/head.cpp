@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "model/detail.hpp"
+#include "server/store/follower.hpp"
 
 namespace statescope::store {
 namespace {
@@ -27,9 +28,12 @@ struct LifeWitness : model::Machines::Witness {
 
 }  // namespace
 
-void Head::append(const model::Records& records, std::uint32_t begin) {
+void Head::append(const model::Records& records, std::uint32_t begin, Follower* follower) {
   if (begin < records.size()) {
-    states->apply(*catalog, records, begin, records.size(), LifeWitness{{}, *this, records});
+    LifeWitness witness{{}, *this, records};
+    if (follower == nullptr ||
+        !follower->apply(*this, records, begin, std::bind_front(&LifeWitness::before, &witness)))
+      states->apply(*catalog, records, begin, records.size(), witness);
     tail.append(records, begin, records.size());
     for (const model::Stamp& stamp : tail.stamps_from(records.first + begin - tail.first)) {
       top_frame = std::max(top_frame, stamp.frame);

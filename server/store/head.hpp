@@ -8,6 +8,8 @@
 
 namespace statescope::store {
 
+class Follower;
+
 struct Head {
   std::uint64_t version = 0;
   Summary summary;
@@ -28,7 +30,7 @@ struct Head {
   std::optional<model::Machines> states;
 
   // The records from `begin` on follow the last, and have passed Machines::check.
-  void append(const model::Records& records, std::uint32_t begin);
+  void append(const model::Records& records, std::uint32_t begin, Follower* follower = nullptr);
   // For a tail that is not empty.
   [[nodiscard]] Entry tail_entry() const;
 };

@@ -2,10 +2,23 @@
 
 #include <sqlite3.h>
 
+#include <algorithm>
+
 namespace statescope::store {
 namespace {
 
-constexpr int pages_for_a_helper = 256;
+// A log gets helpers from this length on, and a new one after this many more pages.
+constexpr int helped_length = 256;
+constexpr int pages_for_a_helper = 64;
+
+// SQLite syncs the file only after moving the whole log, which would leave that wait to the writer.
+void help(const std::string& uri) {
+  Database database(uri, SQLITE_OPEN_READWRITE, uri);
+  database.execute("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint");
+  sqlite3_file* file = nullptr;
+  sqlite3_file_control(database.handle(), "main", SQLITE_FCNTL_FILE_POINTER, static_cast<void*>(&file));
+  file->pMethods->xSync(file, SQLITE_SYNC_NORMAL);
+}
 
 }  // namespace
 
@@ -35,12 +48,9 @@ void Log::committed(int pages) {
     // A whole commit must lie between two helpers. Before SQLite 3.51.3, a checkpoint that starts on a log
     // that is all moved can race with the commit that resets it, and corrupt the file.
     if (!helping) helper_ = {};
-  } else if (pages >= helped_at_ + pages_for_a_helper) {
+  } else if (pages >= std::max(helped_length, helped_at_ + pages_for_a_helper)) {
     helped_at_ = pages;
-    helper_ = std::async(std::launch::async, [this] {
-      Database(uri_, SQLITE_OPEN_READWRITE, uri_)
-          .execute("PRAGMA synchronous = NORMAL; PRAGMA wal_checkpoint");
-    });
+    helper_ = std::async(std::launch::async, help, uri_);
   }
 }
 

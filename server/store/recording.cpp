@@ -248,6 +248,11 @@ bool Recording::any_damage() const {
   return any_damage_;
 }
 
+std::shared_ptr<Follower> Recording::follower() const {
+  const std::scoped_lock lock(mutex_);
+  return follower_.lock();
+}
+
 std::shared_ptr<const model::Machines> Recording::last_replayed() const {
   const std::scoped_lock lock(mutex_);
   return last_replayed_;

@@ -66,16 +66,16 @@ class Recording : public std::enable_shared_from_this<Recording> {
   [[nodiscard]] std::shared_ptr<const LifeChanges> lives(const Entry& entry, const model::Catalog& catalog);
   [[nodiscard]] Health health(std::size_t block) const;
   [[nodiscard]] bool any_damage() const;
+  [[nodiscard]] std::shared_ptr<Follower> follower() const;
   [[nodiscard]] std::shared_ptr<const model::Machines> last_replayed() const;
   void set_last_replayed(const model::Machines& states);
 
-  // Gives the new version.
   template <class Change>
-  std::uint64_t change(Change change) {
+  void change(Change change) {
     const std::scoped_lock lock(mutex_);
     change(head_);
     published_.reset();
-    return head_.version = next_version();
+    head_.version = next_version();
   }
 
   File file_;

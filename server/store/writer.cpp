@@ -17,7 +17,7 @@ constexpr std::size_t max_tail_extra_bytes = std::size_t{768} * 1024;
 // Small commits rewrite the same few pages, and hundreds of games must not each keep a long log of those.
 // Whole blocks come from a fast game, which should seldom wait for the disk.
 constexpr int log_pages_for_tail = 256;
-constexpr int log_pages_for_blocks = 1000;
+constexpr int log_pages_for_blocks = 4096;
 
 std::size_t extra_bytes(const Head& head) {
   return head.tail.stamps.size() * sizeof(model::Stamp) +
@@ -98,13 +98,12 @@ void Writer::extend_catalog(std::string_view definitions) {
 }
 
 void Writer::append(const model::Records& records, std::uint32_t begin) {
-  std::shared_ptr<Follower> follower;
-  const std::uint64_t version = recording_->change([&](Head& head) {
-    head.append(records, begin);
-    follower = recording_->follower_.lock();
-  });
+  {
+    const std::shared_ptr<Follower> follower = recording_->follower();
+    const auto door = follower ? std::unique_lock(follower->door) : std::unique_lock<std::mutex>();
+    recording_->change([&](Head& head) { head.append(records, begin, follower.get()); });
+  }
   if (begin >= records.size()) return;
-  if (follower) follower->take(version, head_);
   dirty_ = true;
   if (head_.tail.size() < sizes_.block_records && extra_bytes(head_) < max_tail_extra_bytes) return;
   const std::uint64_t interval =

@@ -1,5 +1,7 @@
 #include <gmock/gmock.h>
 
+#include <thread>
+
 #include "tests/analysis/workloads.hpp"
 
 namespace statescope::test {
@@ -214,6 +216,52 @@ TEST(Findings, AreTheSameFollowedLiveAndReadFromAFile) {
   ASSERT_NE(copy.identity(), store::open_file(file).identity());
   EXPECT_FALSE(live.findings().findings().empty());
   EXPECT_EQ(analyse({copy}, "findings {}").DebugString(), live.DebugString());
+}
+
+// One machine flaps, and others come and go. Some records are lost in the middle.
+void play_with_a_gap(Game& game, const std::function<void()>& each_batch) {
+  const Slot twitchy = game.begin("twitchy", "Idle");
+  for (int frame = 0; frame < 600; ++frame) {
+    const Slot spark = game.begin("spark", "Idle");
+    game.go(spark, "Chase");
+    if (frame % 50 != 0) game.end(spark);
+    if (frame > 400) game.go(twitchy, frame % 2 == 0 ? "Idle" : "Chase");
+    game.frame();
+    if (frame % 10 != 9) continue;
+    frame == 309 ? game.drop() : game.send();
+    each_batch();
+  }
+}
+
+std::string lives_and_findings(Game& game) {
+  std::string all;
+  game.view().each_life([&](const store::Life& life) {
+    all += life.name + ' ' + std::to_string(life.first) + ' ' + std::to_string(life.end) + '\n';
+    return true;
+  });
+  const pb::FindingsReply reply = analyse({game.view()}, "findings {}").findings();
+  return all + reply.DebugString();
+}
+
+TEST(Findings, FollowingAWriterChangesNeitherThemNorItsRecording) {
+  Game alone;
+  play_with_a_gap(alone, [] {});
+  const std::string expected = lives_and_findings(alone);
+  EXPECT_THAT(expected, HasSubstr("twitchy went back and forth"));
+
+  Game followed;
+  play_with_a_gap(followed, [&, batches = 0]() mutable {
+    if (batches++ % 7 == 0) static_cast<void>(findings(followed.view()));
+  });
+  EXPECT_EQ(lives_and_findings(followed), expected);
+
+  Game pestered;
+  std::jthread asker([view = pestered.view()](const std::stop_token& stop) {
+    while (!stop.stop_requested()) static_cast<void>(findings(view));
+  });
+  play_with_a_gap(pestered, [] { std::this_thread::sleep_for(1ms); });
+  asker = {};
+  EXPECT_EQ(lives_and_findings(pestered), expected);
 }
 
 TEST(Findings, HealthyWorkloadsHaveNone) {

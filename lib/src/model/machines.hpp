@@ -113,6 +113,8 @@ class Machines {
     std::uint32_t index = begin;
     for (const Stamp& stamp : records.stamps_from(begin)) {
       if (index >= end) break;
+      // A block keeps no such stamp, and must give the same states as its batches.
+      if (stamp.end == index) continue;
       const Micros now = stamp.time;
       for (const std::uint32_t stop = std::min(stamp.end, end); index < stop;) {
         const std::uint32_t first = index;

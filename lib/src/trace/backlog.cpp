@@ -52,7 +52,7 @@ Shipment Backlog::from(model::Position position) const {
   if (position < base_.position) shipment.snapshot = model::encode_snapshot(base_);
   std::size_t bytes = 0;
   for (auto batch = std::ranges::upper_bound(batches_, position, {}, &Batch::end);
-       batch != batches_.end() && bytes < std::size_t{1} << 20U; ++batch) {
+       batch != batches_.end() && bytes < std::size_t{64} * 1024; ++batch) {
     shipment.batches.emplace_back(batch->message);
     shipment.end = batch->end;
     bytes += batch->bytes();

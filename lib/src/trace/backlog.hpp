@@ -36,7 +36,7 @@ class Backlog {
   // Drops the oldest batches until the rest fit the budget.
   void trim();
 
-  // About a mebibyte at most.
+  // One large batch, or a few small ones. Copies of more would each take fresh pages from the system.
   [[nodiscard]] Shipment from(model::Position position) const;
 
   [[nodiscard]] bool full() const noexcept { return bytes_ > budget_; }
