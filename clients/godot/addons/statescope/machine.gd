@@ -90,12 +90,17 @@ func go(to: int, event := 0, edge := 0) -> void:
 
 ## A quicker stand-in for [param handler], which would call [method go] for this edge from one of the
 ## leaves [param from]. It is valid from the machine's beginning to its end.
-func express_taken(from: Array, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
+## With [method express_event], it needs the event's name, which may be empty.
+func express_taken(from: Array, to: int, event: int, edge: int, handler: Callable, event_name: Variant = null) -> Callable:
 	var steps := {}
 	for state: int in from:
 		steps[state] = _transition_step(state, to, event, edge, _cause(event, edge, []), false, [])
-	var row := _trace.express.row_of(steps, chart.paths.size())
-	return _trace.express.for_taken(slot, row, to, event_name, handler) if row else handler
+	var row := _trace.express.row_of(steps, to, chart.paths.size())
+	if row == 0:
+		return handler
+	if event_name == null:
+		return _trace.express.for_taken(slot, row, handler)
+	return _trace.express.for_answer(slot, row, str(event_name), handler)
 
 
 ## The same for a handler that gets each event's name, and is spared those that the above took.

@@ -8,18 +8,20 @@ const SsWaiting := preload("discovery/waiting.gd")
 # No variable holds the same as this.
 const _UNSEEN := [0]
 
+## Where each adapter is in the arrays below.
+var indices := {}
+
 # One entry each for an adapter: its subject's id, or 0 once it is removed, and what the variable held.
 var _adapters: Array[SsAdapter] = []
 var _subjects := PackedInt64Array()
 var _variables: Array[StringName] = []
 var _seen := []
-var _indices := {}
 
 
 func add(adapter: SsAdapter) -> void:
 	var subject := adapter.subject()
 	var variable := adapter.deciding_variable() if subject else &""
-	_indices[adapter] = _adapters.size()
+	indices[adapter] = _adapters.size()
 	_adapters.append(adapter)
 	# With no such variable, this object's own stands in, and is never seen to be the same.
 	_subjects.append((subject if variable else self).get_instance_id())
@@ -28,26 +30,26 @@ func add(adapter: SsAdapter) -> void:
 
 
 func has(adapter: SsAdapter) -> bool:
-	return _indices.has(adapter)
+	return indices.has(adapter)
 
 
 ## Has the adapter polled next time, whatever its variable holds. False if it is not here.
 func stir(adapter: SsAdapter) -> bool:
-	if _indices.has(adapter):
-		_seen[_indices[adapter]] = _UNSEEN
-	return _indices.has(adapter)
+	if indices.has(adapter):
+		_seen[indices[adapter]] = _UNSEEN
+	return indices.has(adapter)
 
 
 ## It may be called from inside [method poll].
 func remove(adapter: SsAdapter) -> void:
-	if _indices.has(adapter):
-		_adapters[_indices[adapter]] = null
-		_subjects[_indices[adapter]] = 0
-		_indices.erase(adapter)
+	if indices.has(adapter):
+		_adapters[indices[adapter]] = null
+		_subjects[indices[adapter]] = 0
+		indices.erase(adapter)
 
 
 func poll() -> void:
-	if _adapters.size() > 2 * _indices.size():
+	if _adapters.size() > 2 * indices.size():
 		_close_gaps()
 	for index: int in _subjects.size():
 		var object := instance_from_id(_subjects[index])
@@ -65,8 +67,8 @@ func _poll_one(index: int, object: Object) -> void:
 
 
 func _close_gaps() -> void:
-	var adapters := _indices.keys()
-	_indices.clear()
+	var adapters := indices.keys()
+	indices.clear()
 	_adapters.clear()
 	_subjects.clear()
 	_variables.clear()

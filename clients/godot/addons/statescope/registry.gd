@@ -127,6 +127,8 @@ func poll_one(adapter: SsAdapter) -> void:
 
 ## Runs after every frame and physics tick.
 func poll() -> void:
+	if not (_outside or _due or _poller.indices):
+		return
 	for key: int in _outside.keys():
 		var entry: SsEntry = _entries.get(key)
 		if entry and not end_if_freed(entry) and entry.is_in_tree():

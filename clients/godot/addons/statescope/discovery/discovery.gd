@@ -63,6 +63,8 @@ func stop() -> void:
 
 
 func tick() -> void:
+	if not (_unstarted.watches or _doubted.watches):
+		return
 	for change: Array in _unstarted.take_changed() + _doubted.take_changed():
 		var node: Node = change[0]
 		var variable: Array = change[1]

@@ -3,9 +3,10 @@ extends RefCounted
 
 const SsOutline := preload("script/outline.gd")
 
+## By key: the node's id, what was seen, the variable if it has no getter, and the key.
+var watches := {}
+
 var _per_tick: int
-# By key: the node's id, what was seen, the variable if it has no getter, and the key.
-var _watches := {}
 var _turns := []
 
 
@@ -34,16 +35,16 @@ func add(node: Node, object_id: int, variable: String) -> void:
 		var is_direct := outline.variables.has(variable) and not outline.has_getter(variable)
 		var key := [object_id, variable]
 		# In place, since it may be waiting for its turn.
-		var watch: Array = _watches.get(key, [])
+		var watch: Array = watches.get(key, [])
 		watch.assign([node.get_instance_id(), seen, StringName(variable if is_direct else ""), key])
-		_watches[key] = watch
+		watches[key] = watch
 
 
 ## Nodes whose variable has changed, each with the key of that variable. They wait no longer.
 func take_changed() -> Array[Array]:
 	var changed: Array[Array] = []
 	if _turns.is_empty():
-		_turns = _watches.values()
+		_turns = watches.values()
 	for _turn: int in mini(_per_tick, _turns.size()):
 		var watch: Array = _turns.pop_back()
 		var node_id: int = watch[0]
@@ -58,5 +59,5 @@ func take_changed() -> Array[Array]:
 			if outline and is_same(token(outline.read(object, str(key[1]))), watch[1]):
 				continue
 			changed.append([instance_from_id(node_id), key])
-		_watches.erase(key)
+		watches.erase(key)
 	return changed

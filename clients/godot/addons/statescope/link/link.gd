@@ -146,11 +146,11 @@ func _take_keyframe() -> SsKeyframe:
 	return SsKeyframe.new(_trace, _live)
 
 
-func _on_sealed(text: String, first: int, end: int) -> void:
+func _on_sealed(field: PackedByteArray, first: int, end: int) -> void:
 	if first < end:
-		_backlog.add(text.to_utf8_buffer(), end)
+		_backlog.add(field, end)
 	elif is_welcome and _sent == end and _snapshot.is_empty() and _socket.has_room():
-		_socket.send(text.to_ascii_buffer())
+		_socket.send(field)
 
 
 func _on_opened() -> void:

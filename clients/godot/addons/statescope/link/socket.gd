@@ -70,7 +70,7 @@ func has_room() -> bool:
 
 ## Sends a GameMessage with this field.
 func send(field: PackedByteArray) -> void:
-	var message := ('{"clock":%d,' % Time.get_ticks_usec()).to_ascii_buffer()
+	var message := str('{"clock":', Time.get_ticks_usec(), ",").to_ascii_buffer()
 	message.append_array(field)
 	message.append("}".unicode_at(0))
 	_peer.send(message, WebSocketPeer.WRITE_MODE_TEXT)

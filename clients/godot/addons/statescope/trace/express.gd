@@ -5,7 +5,7 @@ extends RefCounted
 const SsCallSite := preload("call_site.gd")
 const SsCatalog := preload("catalog.gd")
 
-const _HASH_BITS := 32
+const _HALF := 32
 # Like any answer, it is more than any room, so that one comparison checks all three.
 const _BAR := 1 << 30
 const _MAX_CELLS := 1 << 22
@@ -19,8 +19,9 @@ var room := 0
 var _catalog: SsCatalog
 var _slots: PackedInt32Array
 var _steps: PackedInt32Array
-# A row for each edge, with the step that takes it from each state, or 0. And where each row starts.
-var _table := PackedInt32Array([0])
+# A row for each edge, with the step that takes it from each state, or 0, and above those 32 bits the
+# leaf that it leads to. And where each row starts.
+var _table := PackedInt64Array([0])
 var _rows := {}
 var _now := 0
 var _with_values := false
@@ -39,6 +40,7 @@ var _recorders: Array[Callable] = [Callable()]
 # Steps with a file and line, by those two and the step without.
 var _sited := {}
 var _on_taken: Callable
+var _on_answer: Callable
 var _on_event: Callable
 # A handler for each set of events, which all machines share, so that it stays in the cache.
 var _filters := {}
@@ -87,31 +89,38 @@ func clear(slot: int, call_site: SsCallSite, record_values: Callable) -> void:
 	_recorders[slot] = record_values
 
 
-## The row for an edge, which has these steps by leaf, in a chart of [param length] states. 0 if there
-## are too many.
-func row_of(steps: Dictionary, length: int) -> int:
+## The row for an edge to the leaf [param to], which has these steps by leaf, in a chart of [param length]
+## states. 0 if there are too many.
+func row_of(steps: Dictionary, to: int, length: int) -> int:
 	var key := [steps, length]
 	if not _rows.has(key) and _table.size() + length <= _MAX_CELLS:
 		_rows[key] = _table.size()
 		_table.resize(_table.size() + length)
 		for leaf: int in steps:
-			_table[leaf - length] = steps[leaf]
+			_table[leaf - length] = steps[leaf] + (to << _HALF)
 	return _rows.get(key, 0)
 
 
-## A handler for a signal that says that [param event], which may be empty, takes a machine along an
-## edge to the leaf [param to]. In any but the plain case it calls [param otherwise].
-func for_taken(slot: int, row: int, to: int, event: StringName, otherwise: Callable) -> Callable:
+## A handler for a signal that says that a machine takes an edge. In any but the plain case it calls
+## [param otherwise].
+func for_taken(slot: int, row: int, otherwise: Callable) -> Callable:
 	_make_handlers()
 	_handlers[slot][row] = otherwise
-	return _on_taken.bind(slot, row, to, (slot << _HASH_BITS) + event.hash() if event else 0)
+	return _on_answer.bind(slot, row, 0) if _with_either else _on_taken.bind(slot, row)
+
+
+## The same for a machine that has the handler below. [param event] may be empty.
+func for_answer(slot: int, row: int, event: StringName, otherwise: Callable) -> Callable:
+	_make_handlers()
+	_handlers[slot][row] = otherwise
+	return _on_answer.bind(slot, row, (slot << _HALF) + event.hash() if event else 0)
 
 
 ## A handler for a signal that follows every event. It passes on those that the above did not answer.
 func for_event(slot: int, otherwise: Callable) -> Callable:
 	_make_handlers()
 	_handlers[slot][0] = otherwise
-	return _on_event.bind(slot << _HASH_BITS)
+	return _on_event.bind(slot << _HALF)
 
 
 ## A handler that passes on the events that are no keys of [param expected]. It takes the event, and
@@ -127,6 +136,7 @@ func for_others(slot: int, source: Object, expected: Dictionary, otherwise: Call
 ## The handlers keep this object alive until then.
 func stop() -> void:
 	_on_taken = Callable()
+	_on_answer = Callable()
 	_on_event = Callable()
 	_filters.clear()
 
@@ -135,21 +145,31 @@ func stop() -> void:
 func _make_handlers() -> void:
 	if _on_taken:
 		return
-	_on_taken = func(slot: int, row: int, to: int, answer: int) -> void:
-		var step := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
-		if step and _steps.size() + _answered + _bars[slot] < room:
-			_steps.append(_add_why(slot, step, to) if _with_either else step)
+	_on_answer = func(slot: int, row: int, answer: int) -> void:
+		var cell := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
+		if cell and _steps.size() + _answered + _bars[slot] < room:
+			_steps.append(_add_why(slot, cell & 0xFFFFFFFF, cell >> _HALF) if _with_either else cell)
 			_slots.append(slot)
-			leaves[slot] = to
+			leaves[slot] = cell >> _HALF
 			entered[slot] = _now
 			_answered = answer
+		else:
+			_pass_on(slot, row, [])
+	# The same without what most machines have no use for.
+	_on_taken = func(slot: int, row: int) -> void:
+		var cell := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
+		if cell and _steps.size() < room:
+			_steps.append(cell)
+			_slots.append(slot)
+			leaves[slot] = cell >> _HALF
+			entered[slot] = _now
 		else:
 			_pass_on(slot, row, [])
 	_on_event = func(event: StringName, machine: int) -> void:
 		if _answered == machine + event.hash():
 			_answered = 0
 		else:
-			_pass_on(machine >> _HASH_BITS, 0, [event])
+			_pass_on(machine >> _HALF, 0, [event])
 
 
 # Checking the types would cost more than the rest.

@@ -1,8 +1,8 @@
 extends RefCounted
 ## Collects records as columns, and seals them into batches.
 
-## A batch was sealed: the text of its field in a GameMessage, and its records' positions.
-signal sealed(text: String, first: int, end: int)
+## A batch was sealed: its field in a GameMessage, and its records' positions.
+signal sealed(field: PackedByteArray, first: int, end: int)
 
 const SsCallSite := preload("call_site.gd")
 const SsCatalog := preload("catalog.gd")
@@ -115,13 +115,12 @@ func seal_if_full() -> void:
 func seal() -> void:
 	if slots.size() > _stamped or _times.is_empty() or _times[-1] < now:
 		_stamp()
-	var text := '"batch":{"position":%d,"counts":%s,"times":%s,"frames":%s,"walls":%s' % [
-		position, _counts, _times, _frames, _walls
-	]
+	var columns := ""
 	if slots:
-		text += ',"slots":"%s","steps":"%s"' % [_column(slots, _highest_slot), _column(steps, catalog.steps.size())]
-	if _details:
-		text += ',"details":[%s]' % ",".join(_details)
+		columns = ',"slots":"' + _column(slots, _highest_slot) + '","steps":"' + _column(steps, catalog.steps.size()) + '"'
+	var text := str('"batch":{"position":', position, ',"counts":', _counts, ',"times":', _times, ',"frames":', _frames, ',"walls":', _walls, columns)
+	# Only details need more than ASCII, which is much the quicker to convert.
+	var field := (text + ',"details":[' + ",".join(_details) + "]}").to_utf8_buffer() if _details else (text + "}").to_ascii_buffer()
 	var first := position
 	position += slots.size()
 	slots.clear()
@@ -133,7 +132,7 @@ func seal() -> void:
 	_details.clear()
 	_stamped = 0
 	_detail_length = 0
-	sealed.emit(text + "}", first, position)
+	sealed.emit(field, first, position)
 
 
 # In base64, and as narrow as it can be. Dropping an image's channels narrows it with no loop here.
