@@ -24,7 +24,7 @@ pb::Reply reply_in(const HttpResponse& response) {
   bool understood = response.content_type == protobuf_type && reply.ParseFromString(response.body);
   if (response.content_type.starts_with(json_type)) {
     try {
-      api::from_json(response.body, reply);
+      from_json(response.body, reply);
       understood = reply.has_error();
     } catch (const Error&) {
       understood = false;
@@ -125,7 +125,7 @@ void Source::export_to(pb::ExportRequest request, const exports::Sink& sink) {
   if (is_file()) return exports::write(*file_, request, sink, {});
   request.set_recording(recording_);
   const HttpResponse response =
-      post({.path = "export", .content_type = json_type, .body = api::to_json(request), .sink = sink});
+      post({.path = "export", .content_type = json_type, .body = to_json(request), .sink = sink});
   if (response.status != 200) static_cast<void>(reply_in(response));
 }
 
@@ -134,7 +134,7 @@ pb::RecordingInfo upload(const std::filesystem::path& file) {
       post({.path = "file", .content_type = "application/octet-stream", .file = file});
   if (response.status != 200) static_cast<void>(reply_in(response));
   pb::RecordingInfo info;
-  api::from_json(response.body, info);
+  from_json(response.body, info);
   return info;
 }
 

@@ -22,9 +22,13 @@ void Analyser::learn(const model::Catalog& catalog) {
 }
 
 void Analyser::read(const Reader& reader) {
+  const model::Position reached = position();
+  reader.view.advance(own_states_, reached);
+  // Records that it has read were lost to a failed write, or have since been damaged.
+  if (own_states_.position != reached) *this = {};
+  learn(reader.catalog);
   scene_.states = &own_states_;
   before_ = nullptr;
-  reader.view.advance(own_states_, position());
   query::Walk walk(reader, {position(), reader.view.end()}, query::Direction::forward);
   query::replay(reader, walk, own_states_, *this);
 }

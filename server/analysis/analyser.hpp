@@ -22,7 +22,7 @@ class Analyser : public query::Observer {
     return std::max(own_states_.position, followed_);
   }
 
-  // Before any record that uses a new definition.
+  // Before it follows any record that uses a new definition.
   void learn(const model::Catalog& catalog);
   // All that the view has from `position` on.
   void read(const Reader& reader);

@@ -61,7 +61,6 @@ class LiveAnalyser final : public store::Follower, public std::enable_shared_fro
   // Says how many records that took.
   model::Position read(const store::View& view, const std::stop_token& stop) {
     const model::Position before = analyser_.position();
-    analyser_.learn(view.catalog());
     analyser_.read(Reader(view, stop));
     return analyser_.position() - before;
   }

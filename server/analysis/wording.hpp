@@ -1,22 +1,19 @@
 // The pieces that sentences of evidence are made of.
 #pragma once
 
+#include <cmath>
 #include <cstdint>
-#include <cstdio>
 #include <string>
 #include <string_view>
 
+#include "server/seconds.hpp"
 #include "statescope/definitions.hpp"
 
 namespace statescope::analysis {
 
 // To the millisecond, as in "1.25 s", unless that would round it to nothing.
 [[nodiscard]] inline std::string in_seconds(double seconds) {
-  std::string text(48, '\0');
-  text.resize(std::snprintf(text.data(), text.size(), seconds < 0.001 ? "%.6f" : "%.3f", seconds));
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.back() == '.') text.pop_back();
-  return text + " s";
+  return exact_seconds(seconds < 0.001 ? seconds : std::round(seconds * 1000) / 1000);
 }
 
 [[nodiscard]] inline std::string in_seconds(Micros length) { return in_seconds(Duration(length).seconds()); }

@@ -6,7 +6,7 @@
 #include <string_view>
 
 #include "proto/pb.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 
 namespace statescope::api {
 
@@ -53,8 +53,5 @@ struct Route {
 [[nodiscard]] std::string recording_of(const pb::Request& request);
 
 [[nodiscard]] int http_status(pb::Error::Code code);
-
-using ingest::from_json;
-using ingest::to_json;
 
 }  // namespace statescope::api

@@ -11,6 +11,7 @@
 #include "server/control/wait.hpp"
 #include "server/query/answer.hpp"
 #include "server/query/cache.hpp"
+#include "server/seconds.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::api {
@@ -165,7 +166,7 @@ class Call {
     const double time = request.has_time() ? request.time() : info.time();
     if (std::isnan(time) || time < 0 || time > info.time()) {
       throw Error::invalid("a note's time must lie in the recording, from 0 to " +
-                           std::to_string(info.time()) + " s");
+                           exact_seconds(info.time()));
     }
     const store::Note note{Micros(std::llround(time * 1e6)), request.text(),
                            request.by().empty() ? "api" : request.by()};

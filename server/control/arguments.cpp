@@ -8,7 +8,7 @@
 
 #include "model/limits.hpp"
 #include "model/names.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 #include "server/typed.hpp"
 
 namespace statescope::control {
@@ -30,7 +30,7 @@ pb::Value value_from_json(std::string_view json) {
   json = trimmed(json);
   google::protobuf::Value parsed;
   try {
-    ingest::from_json(json, parsed);
+    from_json(json, parsed);
   } catch (const Error&) {
     throw Error::invalid(
         "the data " + model::repaired(json, 80) +

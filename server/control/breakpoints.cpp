@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <fstream>
 
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::control {
@@ -51,7 +51,7 @@ Breakpoints::Breakpoints(const std::filesystem::path& folder, Games& games, Chan
   for (std::string line; std::getline(file, line);) {
     try {
       pb::BreakpointsReply list;
-      ingest::from_json(line, list);
+      from_json(line, list);
       if (!list.breakpoints().empty()) by_game_[list.game()] = list;
       last_id_ = std::max(last_id_.load(), last_id_in(list));
     } catch (const Error& error) {
@@ -121,9 +121,9 @@ void Breakpoints::save(const pb::BreakpointsReply& list) const {
   const auto draft = std::filesystem::path(path_) += ".new";
   std::ofstream file(draft);
   for (const auto& [game, kept] : by_game_) {
-    if (game != list.game()) file << ingest::to_json(kept) << '\n';
+    if (game != list.game()) file << to_json(kept) << '\n';
   }
-  if (!list.breakpoints().empty()) file << ingest::to_json(list) << '\n';
+  if (!list.breakpoints().empty()) file << to_json(list) << '\n';
   file.close();
   if (!file) {
     throw Error(pb::Error::CODE_INTERNAL,

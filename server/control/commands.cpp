@@ -133,7 +133,7 @@ class Run {
 
   [[nodiscard]] pb::CommandReply reply() const {
     const store::View view = targets_.recording->view();
-    std::optional<model::Machines> states;
+    std::shared_ptr<const model::Machines> states;
     pb::CommandReply reply;
     for (std::size_t i = 0; i < results_.size(); ++i) {
       const Target& machine = targets_.machines[i];
@@ -151,7 +151,7 @@ class Run {
         if (state - 1 < chart.states.size()) row.add_states(std::string(chart.path(StateId{state})));
       }
       if (!result.states().empty()) continue;
-      if (!states) states = view.states_before(view.end());
+      if (!states) states = view.last_states();
       if (!is_live(*states, machine)) continue;
       for (const model::Leaf& leaf : states->leaves(machine.slot))
         row.add_states(std::string(chart.path(leaf.state)));

@@ -4,7 +4,7 @@
 #include <random>
 
 #include "model/limits.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 
 namespace statescope::control {
 namespace {
@@ -59,7 +59,7 @@ pb::Outcome::Result unanswered(std::uint64_t machine, bool sent) {
 }  // namespace
 
 void Link::send(const pb::ServerMessage& message) const {
-  channel->send({json ? ingest::to_json(message) : message.SerializeAsString(), json});
+  channel->send({json ? to_json(message) : message.SerializeAsString(), json});
 }
 
 void Games::connect(const std::string& recording, Link link, std::uint64_t clock,

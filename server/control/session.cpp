@@ -3,7 +3,7 @@
 #include <spdlog/spdlog.h>
 
 #include "model/limits.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 
 namespace statescope::control {
 namespace {
@@ -24,7 +24,7 @@ std::size_t weight(const Frame& frame) { return frame.bytes.size() + 64; }
 std::string as_binary(const std::string& json) {
   pb::GameMessage message;
   try {
-    ingest::from_json(json, message);
+    from_json(json, message);
   } catch (const Error& wrong) {
     throw Malformed(wrong.what());
   }

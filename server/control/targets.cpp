@@ -18,7 +18,8 @@ std::vector<Target> machines_in(store::View& view, const pb::CommandRequest& req
     return query::resolve_machines(view, request.machine());
   }
   const std::vector<ChartId> charts = query::resolve_charts(view.catalog(), request.chart());
-  const model::Machines states = view.states_before(view.end());
+  const auto held = view.last_states();
+  const model::Machines& states = *held;
   std::vector<Target> found;
   for (model::Slot slot = 1; slot < states.slot_count(); ++slot) {
     const ChartId chart = states.cells()[slot].chart;

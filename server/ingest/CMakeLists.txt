@@ -1,5 +1,3 @@
-statescope_library(statescope_json SOURCES json.cpp PUBLIC statescope_proto PRIVATE statescope_model)
-
 statescope_library(statescope_ingest SOURCES builder.cpp machine_ids.cpp recovery.cpp reports.cpp PUBLIC statescope_store statescope_trace)
 
 # The data folder, which only a running server needs.

@@ -39,6 +39,9 @@ void prepare_to_serve() {
 #ifdef __GLIBC__
   // It would make eight heaps for each CPU, and each keeps the most that any query took from it.
   mallopt(M_ARENA_MAX, static_cast<int>(std::thread::hardware_concurrency()));
+  // It would raise these with the largest block that it has seen freed, and then keep such blocks.
+  mallopt(M_MMAP_THRESHOLD, 1 << 20);
+  mallopt(M_TRIM_THRESHOLD, 4 << 20);
 #endif
   rlimit files{};
   if (getrlimit(RLIMIT_NOFILE, &files) != 0) return;

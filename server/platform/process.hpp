@@ -10,7 +10,7 @@
 namespace statescope::platform {
 
 // Allows as many open files as the system will, since each live game needs up to five. Makes a write past a
-// limit on the size of files fail, where it would end the process. Limits glibc to a heap for each CPU. On
+// limit on the size of files fail, where it would end the process. Keeps glibc from hoarding memory. On
 // Windows, closing the console then raises SIGTERM.
 void prepare_to_serve();
 

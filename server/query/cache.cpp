@@ -17,7 +17,7 @@ namespace {
 namespace fs = std::filesystem;
 
 // Changes with the layout of any file, so that another version's are never read, and age out.
-constexpr std::string_view extension = ".1";
+constexpr std::string_view extension = ".2";
 
 fs::path default_folder() {
   for (const auto& [variable, below] :

@@ -65,6 +65,7 @@ class ChartFiller {
   void add_machine(const model::Machines& states, Slot slot) {
     out_.set_machines(out_.machines() + 1);
     add_leaf(states.cells()[slot].leaf, slot);
+    if (!states.may_have_more_leaves()) return;
     for (const model::Leaf& leaf : states.facts(slot).more_leaves) add_leaf(leaf.state, slot);
   }
 
@@ -145,7 +146,8 @@ std::vector<StateId> row_regions(const model::ChartDef& chart) {
 void charts(const Reader& reader, const pb::ChartsRequest& request, pb::ChartsReply& reply) {
   const model::Catalog& catalog = reader.catalog;
   const store::Place place = reader.place(request.at());
-  const model::Machines states = reader.states_before(place.position);
+  const auto held = reader.states_at(place.position);
+  const model::Machines& states = *held;
   // A definition can arrive ahead of the records of its time.
   const Micros time = request.at().at_case() == pb::Moment::AT_NOT_SET || place.time >= reader.view.time()
                           ? Micros::max()

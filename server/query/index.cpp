@@ -17,14 +17,16 @@ using StoredStamp = std::array<std::int64_t, 3>;
 constexpr std::uint32_t page_stamps = 1024;
 constexpr std::uint64_t has_wall_offset = 1;
 constexpr std::uint64_t has_detail = 2;
-constexpr unsigned flag_bits = 2;
-// With more, a section has so few records for each that an index costs dozens of scans to build.
-constexpr Slot most_slots = 1U << 18U;
+constexpr std::uint64_t has_lap = 4;
+constexpr unsigned flag_bits = 3;
+// Higher slots go round again, and share these. With a list each, a million machines would make an index cost
+// dozens of scans to build.
+constexpr Slot most_lists = 1U << 15U;
 
 class IndexBuilder {
  public:
   void add(const model::Records& records) {
-    const Slot highest = std::ranges::max(records.slots);
+    const Slot highest = std::min(std::ranges::max(records.slots), most_lists - 1);
     if (highest >= lists_.size()) lists_.resize(highest + 1);
     auto detail = records.details.begin();
     std::uint32_t index = 0;
@@ -54,8 +56,9 @@ class IndexBuilder {
   };
 
   void add_record(const model::Records& records, std::uint32_t index, std::string_view detail) {
-    List& list = lists_[records.slots[index]];
-    std::array<char, 5 * protozero::max_varint_length> numbers;
+    List& list = lists_[records.slots[index] % most_lists];
+    const Slot lap = records.slots[index] / most_lists;
+    std::array<char, 6 * protozero::max_varint_length> numbers;
     std::size_t size = 0;
     const auto put = [&](std::uint64_t number) {
       size += protozero::add_varint_to_buffer(&numbers[size], number);
@@ -63,8 +66,9 @@ class IndexBuilder {
     const std::uint32_t wall_offset = records.wall_offsets.empty() ? 0 : records.wall_offsets[index];
     put(offset_ - list.offset);
     put(std::uint64_t{records.steps[index]} << flag_bits | (wall_offset != 0 ? has_wall_offset : 0) |
-        (detail.empty() ? 0 : has_detail));
+        (detail.empty() ? 0 : has_detail) | (lap != 0 ? has_lap : 0));
     put(stamps_ - list.stamp);
+    if (lap != 0) put(lap);
     if (wall_offset != 0) put(wall_offset);
     if (!detail.empty()) put(detail.size());
     list.bytes.append(numbers.data(), size);
@@ -85,8 +89,8 @@ bool build_index(const Reader& reader, const Section& section, CacheFile& file) 
   for (std::size_t block = section.number * section_blocks; block < (section.number + 1) * section_blocks;
        ++block) {
     reader.check_stop();
-    const auto records = reader.view.records(block);
-    if (!records || std::ranges::max(records->slots) >= most_slots) return false;
+    const auto records = reader.view.records(block, store::Keep::no);
+    if (!records) return false;
     builder.add(*records);
   }
   builder.write(file);
@@ -112,11 +116,12 @@ void decode_list(std::string_view list, Slot slot, Window offsets, std::vector<E
     const std::uint64_t flagged = take();
     entry.step = flagged >> flag_bits;
     entry.stamp += take();
+    const std::uint64_t lap = (flagged & has_lap) != 0 ? take() : 0;
     entry.wall_offset = (flagged & has_wall_offset) != 0 ? take() : 0;
     const std::size_t size = (flagged & has_detail) != 0 ? take() : 0;
     entry.detail = {next, std::min<std::size_t>(size, end - next)};
     next += entry.detail.size();
-    if (offsets.holds(entry.offset)) entries.push_back(entry);
+    if (lap == slot / most_lists && offsets.holds(entry.offset)) entries.push_back(entry);
   }
 }
 
@@ -171,7 +176,7 @@ bool read_index(const Reader& reader, const Section& section, std::span<const Sl
   std::vector<Entry> entries;
   std::size_t bytes = 0;
   for (std::size_t i = 0; i < slots.size(); ++i) {
-    if (!file.read(std::uint64_t{file.tag()} + slots[i], lists[i])) return false;
+    if (!file.read(std::uint64_t{file.tag()} + slots[i] % most_lists, lists[i])) return false;
     bytes += lists[i].size();
     if (bytes > std::max<std::size_t>(file.size() / 8, 4096)) return false;
     decode_list(lists[i], slots[i], offsets, entries);

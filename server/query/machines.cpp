@@ -1,42 +1,12 @@
 // The machines that are live at a moment: filtered, sorted and paged.
-#include <map>
-
 #include "model/names.hpp"
+#include "server/query/order.hpp"
 #include "server/query/queries.hpp"
 #include "server/query/resolve.hpp"
 #include "server/query/search.hpp"
 
 namespace statescope::query {
 namespace {
-
-bool is_digit(char letter) { return letter >= '0' && letter <= '9'; }
-
-// Sorts as the name should, byte by byte: letters lose their case, and a number gains its length in front.
-void append_sort_key(std::string_view name, std::string& key) {
-  for (std::size_t i = 0; i < name.size();) {
-    if (!is_digit(name[i])) {
-      key += name[i] >= 'A' && name[i] <= 'Z' ? static_cast<char>(name[i] - 'A' + 'a') : name[i];
-      ++i;
-      continue;
-    }
-    while (i < name.size() && name[i] == '0') ++i;
-    const std::size_t first = i;
-    while (i < name.size() && is_digit(name[i])) ++i;
-    key += '0';
-    key += static_cast<char>(std::min<std::size_t>(i - first, 255));
-    key += name.substr(first, i - first);
-  }
-}
-
-struct Listed {
-  ChartId chart{};
-  Slot slot = 0;
-  // What the order compares first, then the name's key, then the id.
-  std::int64_t rank = 0;
-  std::uint32_t key_offset = 0;
-  std::uint32_t key_size = 0;
-  MachineId id{};
-};
 
 class Filter {
  public:
@@ -50,6 +20,7 @@ class Filter {
   [[nodiscard]] bool passes(const model::Machines& states, Slot slot, bool leaves_known) const {
     const model::Machines::Cell& cell = states.cells()[slot];
     if (!charts_[raw(cell.chart)]) return false;
+    if (states_.empty() && patterns_.empty()) return true;
     const model::Facts& facts = states.facts(slot);
     if (!states_.empty()) {
       const StateId wanted = states_[raw(cell.chart)];
@@ -70,62 +41,6 @@ class Filter {
   std::vector<bool> charts_;
   std::vector<StateId> states_;
 };
-
-// Where each state's path comes among its chart's. No state comes last.
-std::vector<std::int64_t> path_ranks(const model::ChartDef& chart) {
-  std::multimap<std::string, std::uint32_t> by_key;
-  for (std::uint32_t id = 1; id <= chart.paths.size(); ++id) {
-    std::string key;
-    append_sort_key(chart.path(StateId{id}), key);
-    by_key.emplace(std::move(key), id);
-  }
-  std::vector<std::int64_t> ranks(chart.paths.size() + 1, std::ssize(by_key));
-  std::int64_t next = 0;
-  for (const auto& [key, id] : by_key) ranks[id] = next++;
-  return ranks;
-}
-
-// Sorts only as much as the page needs.
-std::span<const Listed> sorted_page(const model::Catalog& catalog, const model::Machines& states,
-                                    const pb::MachinesRequest& request, std::size_t limit,
-                                    std::vector<Listed>& all) {
-  std::string keys;
-  std::map<ChartId, std::vector<std::int64_t>> ranks;
-  for (Listed& listed : all) {
-    const model::Machines::Cell& cell = states.cells()[listed.slot];
-    if (request.order() == pb::MachinesRequest::ORDER_ID) continue;
-    if (request.order() == pb::MachinesRequest::ORDER_STATE) {
-      auto& of_chart = ranks[cell.chart];
-      if (of_chart.empty()) of_chart = path_ranks(catalog.chart(cell.chart));
-      listed.rank = of_chart[raw(cell.leaf)];
-    } else if (request.order() == pb::MachinesRequest::ORDER_TIME_IN_STATE) {
-      listed.rank = (raw(cell.leaf) == 0 ? Micros::max() : cell.since).count();
-    }
-    listed.key_offset = keys.size();
-    append_sort_key(states.facts(listed.slot).name, keys);
-    listed.key_size = keys.size() - listed.key_offset;
-  }
-  const auto key = [&](const Listed& listed) {
-    return std::string_view(keys.data() + listed.key_offset, listed.key_size);
-  };
-  const auto rises = [&](const Listed& a, const Listed& b) {
-    if (a.rank != b.rank) return a.rank < b.rank;
-    const int names = key(a).compare(key(b));
-    return names != 0 ? names < 0 : a.id < b.id;
-  };
-  const auto before = [&, descending = request.descending()](const Listed& a, const Listed& b) {
-    if (a.chart != b.chart) return a.chart < b.chart;
-    return descending ? rises(b, a) : rises(a, b);
-  };
-  const auto first = all.begin() + std::min<std::size_t>(request.offset(), all.size());
-  const auto last = first + std::min<std::size_t>(limit, all.end() - first);
-  if (!std::is_sorted(all.begin(), all.end(), before)) {
-    std::nth_element(all.begin(), last, all.end(), before);
-    std::nth_element(all.begin(), first, last, before);
-    std::sort(first, last, before);
-  }
-  return {first, last};
-}
 
 }  // namespace
 
@@ -168,16 +83,17 @@ void machines(const Reader& reader, const pb::MachinesRequest& request, pb::Mach
   expect_at_most(request.machines_size(), 1'024, "the number of machines");
   const Filter filter(reader.catalog, request);
   const store::Place place = reader.place(request.at());
-  const model::Machines states = reader.states_before(place.position);
+  const auto held = reader.states_at(place.position);
+  const model::Machines& states = *held;
 
-  std::vector<Listed> all;
+  std::vector<Slot> all;
   all.reserve(states.live_count());
   std::vector<std::uint32_t> by_chart(reader.catalog.chart_count() + 1);
   for (Slot slot = 1; slot < states.slot_count(); ++slot) {
     if (slot % 4096 == 0) reader.check_stop();
     if (!filter.passes(states, slot, !place.gap)) continue;
-    all.push_back({.chart = states.cells()[slot].chart, .slot = slot, .id = states.facts(slot).id});
-    ++by_chart[raw(all.back().chart)];
+    all.push_back(slot);
+    ++by_chart[raw(states.cells()[slot].chart)];
   }
   // A lone name that the recording has never had is a mistake. A list may be pins from another run.
   if (all.empty() && request.machines_size() == 1 && !request.machines(0).empty() &&
@@ -185,10 +101,10 @@ void machines(const Reader& reader, const pb::MachinesRequest& request, pb::Mach
     static_cast<void>(resolve_machines(reader.view, request.machines(0), reader.view.end(), reader.stop));
   }
 
-  for (const Listed& listed : sorted_page(reader.catalog, states, request, limit, all)) {
+  for (const Slot slot : page_of(reader.catalog, states, all, request, limit)) {
     pb::MachineInfo& machine = *reply.add_machines();
-    fill_machine(reader.catalog, states, listed.slot, machine);
-    if (!place.gap) fill_states(reader.catalog, states, listed.slot, request.values(), machine);
+    fill_machine(reader.catalog, states, slot, machine);
+    if (!place.gap) fill_states(reader.catalog, states, slot, request.values(), machine);
   }
   for (std::uint32_t id = 1; id < by_chart.size(); ++id) {
     if (by_chart[id] == 0) continue;

@@ -33,6 +33,7 @@ std::vector<std::uint32_t> count_leaves(const model::Catalog& catalog, const mod
   for (Slot slot = 1; slot < states.slot_count(); ++slot) {
     if (states.cells()[slot].chart != chart) continue;
     ++counts[raw(states.cells()[slot].leaf)];
+    if (!states.may_have_more_leaves()) continue;
     for (const model::Leaf& leaf : states.facts(slot).more_leaves) ++counts[raw(leaf.state)];
   }
   counts[0] = 0;
@@ -213,7 +214,7 @@ void population(const Reader& reader, const pb::PopulationRequest& request, pb::
     }
     plot.sample_before(stretch.last_time);
   }
-  plot.finish(count_leaves(reader.catalog, reader.states_before(period.window.end), chart));
+  plot.finish(count_leaves(reader.catalog, *reader.states_at(period.window.end), chart));
 }
 
 }  // namespace statescope::query

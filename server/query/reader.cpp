@@ -117,6 +117,11 @@ model::Machines Reader::states_before(Position position) const {
   return states;
 }
 
+std::shared_ptr<const model::Machines> Reader::states_at(Position position) const {
+  if (position >= view.end()) return view.last_states();
+  return std::make_shared<const model::Machines>(states_before(position));
+}
+
 void expect_at_most(std::uint32_t asked, std::uint32_t most, const char* field) {
   if (asked > most) {
     throw Error::invalid(std::string(field) + " is " + std::to_string(asked) + "; ask for at most " +

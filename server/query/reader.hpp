@@ -69,6 +69,8 @@ class Reader {
 
   // View::states_before, made quick for a view that follows a game and so asks near the same place again.
   [[nodiscard]] model::Machines states_before(Position position) const;
+  // The same for those who only read them, and so may be spared a copy.
+  [[nodiscard]] std::shared_ptr<const model::Machines> states_at(Position position) const;
 
  private:
   [[nodiscard]] store::Place before_teardown() const;

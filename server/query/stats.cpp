@@ -3,6 +3,7 @@
 #include <map>
 #include <tuple>
 
+#include "server/query/histogram.hpp"
 #include "server/query/queries.hpp"
 #include "server/query/resolve.hpp"
 #include "server/query/stays.hpp"
@@ -11,48 +12,26 @@
 namespace statescope::query {
 namespace {
 
-// Lengths are counted in 64 buckets for each power of two, so a bucket's middle is within 0.8% of all in it.
-constexpr unsigned fraction_bits = 6;
-
-std::uint64_t bucket_of(std::uint64_t length) {
-  const std::uint64_t shift =
-      std::max<std::uint64_t>(std::bit_width(length), fraction_bits + 1) - fraction_bits - 1;
-  return (shift << fraction_bits) + (length >> shift);
-}
-
-double middle_of(std::uint64_t bucket) {
-  const std::uint64_t shift = std::max<std::uint64_t>(bucket >> fraction_bits, 1) - 1;
-  const std::uint64_t low = (bucket - (shift << fraction_bits)) << shift;
-  return static_cast<double>(low) + static_cast<double>((std::uint64_t{1} << shift) - 1) / 2;
-}
-
 // The stays in one leaf. Times are microseconds.
 struct Stays {
-  std::uint64_t count = 0;
   double total = 0;
   std::uint64_t longest = 0;
   std::uint64_t longest_machine = 0;
   std::uint64_t longest_start = 0;
-  std::vector<std::uint64_t> buckets;
+  Histogram lengths;
 
-  void add_to_bucket(std::uint64_t bucket, std::uint64_t stays) {
-    if (bucket >= buckets.size()) buckets.resize(bucket + 1);
-    buckets[bucket] += stays;
-    count += stays;
-  }
+  [[nodiscard]] std::uint64_t count() const { return lengths.count(); }
 
   // The shortest length that this percentage of the stays does not exceed.
   [[nodiscard]] double percentile(std::uint64_t percent) const {
-    const std::uint64_t rank = (count * percent + 99) / 100;
-    if (rank == count) return static_cast<double>(longest);
-    std::uint64_t bucket = 0;
-    for (std::uint64_t seen = buckets[0]; seen < rank;) seen += buckets[++bucket];
-    return std::min(middle_of(bucket), static_cast<double>(longest));
+    const std::uint64_t rank = (count() * percent + 99) / 100;
+    if (rank == count()) return static_cast<double>(longest);
+    return std::min(lengths.length_at(rank), static_cast<double>(longest));
   }
 };
 
 // Stays by chart and state. As a summary, each leaf that has any is: chart, state, total, the longest's
-// length, machine and start, the number of buckets in use, and each of those above 48 bits of count.
+// length, machine and start, the number of its histogram's entries, and those.
 class Table {
  public:
   explicit Table(const model::Catalog& catalog) : catalog_(catalog), charts_(catalog.chart_count() + 1) {}
@@ -68,14 +47,11 @@ class Table {
     for (std::uint64_t chart = 0; chart < charts_.size(); ++chart) {
       for (std::uint64_t state = 0; state < charts_[chart].size(); ++state) {
         const Stays& stays = charts_[chart][state];
-        if (stays.count == 0) continue;
+        if (stays.count() == 0) continue;
+        const std::vector<Histogram::Entry> entries = stays.lengths.entries();
         out.insert(out.end(), {chart, state, std::bit_cast<std::uint64_t>(stays.total), stays.longest,
-                               stays.longest_machine, stays.longest_start, 0});
-        const std::size_t header_end = out.size();
-        for (std::uint64_t bucket = 0; bucket < stays.buckets.size(); ++bucket) {
-          if (stays.buckets[bucket] != 0) out.push_back(bucket << count_bits | stays.buckets[bucket]);
-        }
-        out[header_end - 1] = out.size() - header_end;
+                               stays.longest_machine, stays.longest_start, entries.size()});
+        out.insert(out.end(), entries.begin(), entries.end());
       }
     }
     return out;
@@ -89,19 +65,14 @@ class Table {
       Stays& stays = at(chart, static_cast<StateId>(take()));
       stays.total += std::bit_cast<double>(take());
       const std::tuple longest{take(), take(), take()};
-      if (stays.count == 0 || std::get<0>(longest) > stays.longest) {
+      if (stays.count() == 0 || std::get<0>(longest) > stays.longest) {
         std::tie(stays.longest, stays.longest_machine, stays.longest_start) = longest;
       }
-      for (std::uint64_t left = take(); left > 0; --left) {
-        const std::uint64_t bucket = take();
-        stays.add_to_bucket(bucket >> count_bits, bucket & ((std::uint64_t{1} << count_bits) - 1));
-      }
+      for (std::uint64_t left = take(); left > 0; --left) stays.lengths.add(take());
     }
   }
 
  private:
-  static constexpr unsigned count_bits = 48;
-
   const model::Catalog& catalog_;
   std::vector<std::vector<Stays>> charts_;
 };
@@ -116,13 +87,13 @@ struct StayCounter : Observer {
     if (move.kind == Kind::rewind || leaf.since <= last_gap_end) return;
     Stays& stays = table.at(move.chart, leaf.state);
     const auto length = static_cast<std::uint64_t>(std::max(now - leaf.since, Micros()).count());
-    if (length > stays.longest || stays.count == 0) {
+    if (length > stays.longest || stays.count() == 0) {
       stays.longest = length;
       stays.longest_machine = raw(states.facts(slot).id);
       stays.longest_start = leaf.since.count();
     }
     stays.total += static_cast<double>(length);
-    stays.add_to_bucket(bucket_of(length), 1);
+    stays.lengths.add_length(length);
   }
 
   void skipped(const store::Gap& gap) { last_gap_end = gap.end_time; }
@@ -156,8 +127,8 @@ Table count_stays(const Reader& reader, Window window) {
 
 void fill_stays(const Reader& reader, const Stays& stays, pb::ChartStats::TimeInState& out) {
   constexpr double micros = 1e6;
-  out.set_count(stays.count);
-  out.set_mean(stays.total / static_cast<double>(stays.count) / micros);
+  out.set_count(stays.count());
+  out.set_mean(stays.total / static_cast<double>(stays.count()) / micros);
   out.set_p50(stays.percentile(50) / micros);
   out.set_p99(stays.percentile(99) / micros);
   out.set_longest(to_seconds(Micros(stays.longest)));
@@ -190,7 +161,7 @@ void stats(const Reader& reader, const pb::StatsRequest& request, pb::StatsReply
     out.set_chart(chart.name);
     for (std::uint32_t state = 1; state <= chart.states.size(); ++state) {
       const Stays& stays = table.at(id, StateId{state});
-      if (stays.count == 0) continue;
+      if (stays.count() == 0) continue;
       reader.check_stop();
       pb::ChartStats::TimeInState& time = *out.add_states();
       time.set_state(std::string(chart.path(StateId{state})));

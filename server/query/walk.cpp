@@ -2,12 +2,17 @@
 
 #include <unordered_map>
 
+#include "server/query/memo.hpp"
+
 namespace statescope::query {
 namespace {
 
 // Each slot costs two reads of each section's index, so past this many the blocks are quicker.
 constexpr std::size_t most_indexed_slots = 256;
 constexpr std::size_t most_kept_blocks = 8;
+constexpr std::size_t most_kept_picks = 2'048;
+// With a stamp of its own, and a detail.
+constexpr std::size_t bytes_a_pick = 64;
 constexpr Position recent_records = 65'536;
 constexpr Position followed_records = 1'000'000;
 
@@ -28,6 +33,11 @@ void Walk::only_slots(std::vector<Slot> slots, Window within) {
   // One entry more, which stands for every higher slot.
   chosen_.assign(slots.empty() ? 1 : std::size_t{slots.back()} + 2, 0);
   for (const Slot slot : slots) chosen_[slot] = 1;
+  slots_key_.clear();
+  if (slots.size() <= most_indexed_slots && reader_.view.block_count() > reader_.view.final_block_count()) {
+    slots_key_ = reader_.identity;
+    for (const Slot slot : slots) slots_key_ += '/' + std::to_string(slot);
+  }
   slots_ = std::move(slots);
   within_ = within;
 }
@@ -86,6 +96,15 @@ bool Walk::read_block(std::size_t number) {
   const Window wanted = read.cut_to(within_);
   // Freed first, so that the next block lands in memory that is still in the processor's cache.
   block_ = nullptr;
+  // A view that follows a game asks for the same machines' last few blocks again and again.
+  static Memo<Picked> picks(std::size_t{2} << 20U);
+  const bool followed = !slots_key_.empty() && wanted.end - wanted.first == block.end - block.first &&
+                        number < view.final_block_count();
+  const std::string key = followed ? slots_key_ + cache_name("picks", wanted, block.last_time) : "";
+  if (const auto known = followed ? picks.find(key) : nullptr) {
+    picked_ = *known;
+    return show_picked();
+  }
   if (!wanted.empty() && (steps_ == nullptr || block_has(view, number, *steps_)))
     block_ = view.records(number, ++blocks_read_ > most_kept_blocks ? store::Keep::no : store::Keep::yes);
   if (!block_) {
@@ -98,6 +117,8 @@ bool Walk::read_block(std::size_t number) {
   excerpt_.end = wanted.end - block.first;
   if (!slots_) return true;
   pick(*block_);
+  if (followed && picked_.records.size() <= most_kept_picks)
+    picks.keep(key, picked_, picked_.records.size() * bytes_a_pick + picked_.records.detail_bytes.size());
   return show_picked();
 }
 

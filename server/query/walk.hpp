@@ -82,6 +82,8 @@ class Walk {
   std::optional<std::size_t> next_block_;
   Direction direction_;
   std::optional<std::vector<Slot>> slots_;
+  // Names the recording and the slots, if what is picked for them is worth keeping.
+  std::string slots_key_;
   std::vector<std::uint8_t> chosen_;
   Window within_{0, store::never};
   const StepSet* steps_ = nullptr;

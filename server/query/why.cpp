@@ -5,20 +5,13 @@
 #include "server/query/brief.hpp"
 #include "server/query/queries.hpp"
 #include "server/query/resolve.hpp"
+#include "server/seconds.hpp"
 
 namespace statescope::query {
 namespace {
 
 constexpr std::uint32_t most_refusals = 1'000;
 constexpr int refusals_told = 10;
-
-// Such as "1.5 s".
-std::string seconds(double time) {
-  std::string text = std::to_string(time);
-  text.erase(text.find_last_not_of('0') + 1);
-  if (text.back() == '.') text.pop_back();
-  return text + " s";
-}
 
 std::string describe(const pb::Value& value) { return brief(model::read_value(value.SerializeAsString())); }
 
@@ -86,9 +79,9 @@ std::string tell_refusal(const pb::Record& record) {
   if (what.empty() && !record.to().empty()) what = "a request for " + record.to();
   if (what.empty()) what = record.text().empty() ? "a change" : '"' + record.text() + '"';
   const std::string when = record.count() == 1
-                               ? " at " + seconds(record.time())
+                               ? " at " + exact_seconds(record.time())
                                : " " + std::to_string(record.count()) + " times, from " +
-                                     seconds(record.time()) + " to " + seconds(record.until());
+                                     exact_seconds(record.time()) + " to " + exact_seconds(record.until());
   const std::string source = origin(record);
   return "It refused " + what + source + (source.empty() ? "" : ",") + when + ": " +
          std::string(model::word(static_cast<Reason>(record.reason()))) + evidence(record) + ".";
@@ -103,8 +96,8 @@ void tell_entries(const Reader& reader, const model::Machines& states, Slot slot
   for (const auto& [same_slot, leaf, entry] : leaves) {
     const std::string path(chart.path(leaf.state));
     reply.add_lines(machine.name() + " has been in " + path + " for " +
-                    seconds(reply.time() - to_seconds(leaf.since)) + ", since " +
-                    seconds(to_seconds(leaf.since)) + ".");
+                    exact_seconds(reply.time() - to_seconds(leaf.since)) + ", since " +
+                    exact_seconds(to_seconds(leaf.since)) + ".");
     if (!entry) {
       reply.add_lines("How it entered " + path + " was lost in a gap.");
       continue;
@@ -172,7 +165,8 @@ void why(const Reader& reader, const pb::WhyRequest& request, pb::WhyReply& repl
     ended = !in_gap || place.position > life.end;
     if (ended) time = life.ended;
   }
-  const model::Machines states = reader.states_before(position);
+  const auto held = reader.states_at(position);
+  const model::Machines& states = *held;
   if (!states.live(life.slot) || states.facts(life.slot).id != life.id) {
     throw Error::not_found("the records of " + life.name + " were lost in a gap");
   }
@@ -180,11 +174,11 @@ void why(const Reader& reader, const pb::WhyRequest& request, pb::WhyReply& repl
   fill_machine(reader.catalog, states, life.slot, *reply.mutable_machine());
   if (place.gap && !ended) {
     reply.add_lines("The state of " + life.name + " is unknown: the recording has a gap from " +
-                    seconds(to_seconds(place.gap->start_time)) + " to " +
-                    seconds(to_seconds(place.gap->end_time)) + ".");
+                    exact_seconds(to_seconds(place.gap->start_time)) + " to " +
+                    exact_seconds(to_seconds(place.gap->end_time)) + ".");
     return;
   }
-  if (ended) reply.add_lines(life.name + " ended at " + seconds(reply.time()) + ". Just before that:");
+  if (ended) reply.add_lines(life.name + " ended at " + exact_seconds(reply.time()) + ". Just before that:");
   fill_states(reader.catalog, states, life.slot, true, *reply.mutable_machine());
   tell_entries(reader, states, life.slot, reply);
 

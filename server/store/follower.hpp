@@ -13,7 +13,7 @@ class Follower {
  public:
   using Before = std::function<void(std::uint32_t index, Micros now)>;
 
-  // The writer holds this while it adds records, so whoever else holds it sees the recording stand still.
+  // The writer holds this while it adds records.
   std::mutex door;
 
   // On the writer's thread. Applies the records from `begin` on to the head's states in the writer's stead,

@@ -1,8 +1,7 @@
-// The compressed parts of a file: a block's records, its changes to lives, and keyframes. Each `unpack`
+// The compressed parts of a file: a block's records, and its changes to lives. Each `unpack`
 // throws model::Malformed for damage, for an id that the catalog lacks, and for what does not fit its block.
 #pragma once
 
-#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -42,12 +41,5 @@ struct LifeChanges {
 [[nodiscard]] std::string pack_lives(const LifeChanges& changes);
 [[nodiscard]] LifeChanges unpack_lives(std::string_view part, const Block& block,
                                        const model::Catalog& catalog);
-
-// A keyframe names a part for each page of facts, since most pages are the same as in the one before.
-[[nodiscard]] std::string pack_facts(const model::Machines::Page& page);
-[[nodiscard]] std::string pack_keyframe(const model::Machines& states, std::span<const PartId> pages);
-[[nodiscard]] model::Machines unpack_keyframe(std::string_view part, const Block& block,
-                                              const model::Catalog& catalog,
-                                              const std::function<std::string(PartId)>& read_part);
 
 }  // namespace statescope::store

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -10,6 +11,22 @@
 #include "server/store/intact.hpp"
 
 namespace statescope::store {
+
+// One number of each item.
+template <class Items, class Pick>
+std::vector<std::uint64_t> column_of(const Items& items, Pick pick) {
+  std::vector<std::uint64_t> numbers;
+  numbers.reserve(items.size());
+  for (const auto& item : items) {
+    const auto& picked = std::invoke(pick, item);
+    if constexpr (requires { picked.count(); }) {
+      numbers.push_back(picked.count());
+    } else {
+      numbers.push_back(static_cast<std::uint64_t>(picked));
+    }
+  }
+  return numbers;
+}
 
 class Packer {
  public:

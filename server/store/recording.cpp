@@ -7,6 +7,7 @@
 #include "model/limits.hpp"
 #include "server/error.hpp"
 #include "server/store/directory.hpp"
+#include "server/store/keyframe.hpp"
 #include "statescope/v1/game.pb.h"
 
 namespace statescope::store {
@@ -211,7 +212,7 @@ std::shared_ptr<const model::Records> Recording::records(const Entry& entry, con
   const Health known = health(entry.number);
   if (known == Health::damaged) return nullptr;
   // One for the process, so that memory does not grow with the recordings that are being viewed.
-  static Recent<std::pair<std::uint64_t, PartId>, model::Records> blocks(16);
+  static Recent<std::pair<std::uint64_t, PartId>, model::Records> blocks(10);
   const auto unpack = [&] {
     model::Records read = unpack_records(file_.part(entry.records), entry, catalog);
     if (known == Health::unread) expect_details(catalog, read);

@@ -66,8 +66,10 @@ class View {
   // start, as their `position` shows. After a damaged block the machines are right, but each has no
   // leaf until its next transition or the next keyframe.
   [[nodiscard]] model::Machines states_before(Position position) const;
-  // The same, going on from states that this recording gave, where that is the shorter way. Says whether
-  // it had to replay records.
+  // Those after the last record. With a writer or a tail, this copies nothing.
+  [[nodiscard]] std::shared_ptr<const model::Machines> last_states() const;
+  // As `states_before`, going on from states that this recording gave, where that is the shorter way. Says
+  // whether it had to replay records.
   bool advance(model::Machines& states, Position position) const;
 
   [[nodiscard]] std::optional<Gap> gap_in(std::size_t block) const;

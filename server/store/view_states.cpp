@@ -29,6 +29,11 @@ model::Machines View::states_before(Position position) const {
   return states;
 }
 
+std::shared_ptr<const model::Machines> View::last_states() const {
+  if (head_->states) return {head_, &*head_->states};
+  return std::make_shared<const model::Machines>(states_before(end()));
+}
+
 bool View::advance(model::Machines& states, Position position) const {
   position = std::min(position, end());
   if (position == end() && head_->states) {

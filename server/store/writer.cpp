@@ -4,6 +4,7 @@
 
 #include "model/catalog_wire.hpp"
 #include "server/store/follower.hpp"
+#include "server/store/keyframe.hpp"
 #include "server/store/recording.hpp"
 
 namespace statescope::store {

@@ -52,7 +52,7 @@ class ServerTest : public testing::Test {
 
 TEST_F(ServerTest, AJsonGameIsRecordedAndCommandedByName) {
   SocketClient game(port(), "game");
-  game.send(text(ingest::to_json(hello())));
+  game.send(text(to_json(hello())));
   game.send(text(R"({"report": {"entries": [{"machine": "door", "to": "Shut"}]}})"));
   const auto heard = [&] { return parse<pb::ServerMessage>(game.receive().value().bytes); };
   EXPECT_TRUE(heard().has_welcome());

@@ -3,6 +3,7 @@
 #include <fstream>
 
 #include "server/store/file_check.hpp"
+#include "server/store/keyframe.hpp"
 #include "server/store/recording.hpp"
 #include "tests/fuzz/fuzz.hpp"
 #include "tests/fuzz/sample.hpp"

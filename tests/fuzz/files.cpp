@@ -8,7 +8,7 @@
 #include "server/analysis/answer.hpp"
 #include "server/error.hpp"
 #include "server/export/export.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 #include "server/query/answer.hpp"
 #include "server/query/cache.hpp"
 #include "server/store/file_check.hpp"
@@ -129,7 +129,7 @@ void ask(const std::filesystem::path& path, std::size_t choice) {
     return exports::write(view, request, [](std::string_view, double) {}, {});
   }
   pb::Request request;
-  ingest::from_json(questions.at(choice), request);
+  from_json(questions.at(choice), request);
   const analysis::Shelf shelf{.list = [&] { return std::vector{view.info()}; },
                               .open = [&](const std::string&) { return view; },
                               .identify = [](const std::string& id) { return id; }};

@@ -6,7 +6,7 @@
 #include <cstdlib>
 #include <fstream>
 
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 #include "statescope/v1/game.pb.h"
 
 namespace statescope::fuzz {
@@ -18,7 +18,7 @@ template <class Message>
 std::string as_protobuf(const std::string& piece) {
   if (!piece.starts_with('{')) return piece;
   Message message;
-  ingest::from_json(piece, message);
+  from_json(piece, message);
   return message.SerializeAsString();
 }
 

@@ -60,6 +60,29 @@ TEST_F(Cache, IsBuiltOnFirstUseAndLeavesTheRecordingAlone) {
   EXPECT_TRUE(fs::is_empty(world.cache()));
 }
 
+TEST(Index, TellsApartMachinesThatShareAList) {
+  World world({.block_records = 32});
+  world.begin("low", world.chart("Unit"), "A");
+  world.lowest_slot += 32'768;
+  world.begin("high", world.chart("Unit"), "A");
+  for (int i = 0; i < 600; ++i) {
+    world.tick(Micros(1'000));
+    world.go(i % 3 == 0 ? 1 : 2, i % 2 == 0 ? "A" : "B");
+    world.send();
+  }
+  const store::View view = world.close();
+  const auto answers = [&] {
+    return ask(view, "records { match { machine: 'low' } }").ShortDebugString() +
+           ask(view, "records { match { machine: 'high' } }").ShortDebugString() +
+           ask(view, "lanes { machines: [1, 2] }").ShortDebugString();
+  };
+  query::set_cache({});
+  const std::string scanned = answers();
+  query::set_cache({.folder = world.cache()});
+  EXPECT_EQ(answers(), scanned);
+  EXPECT_FALSE(fs::is_empty(world.cache()));
+}
+
 TEST_F(Cache, DamagedFilesChangeNoAnswer) {
   for (int round = 0; round < 12; ++round) {
     ASSERT_EQ(answers(), expected);

@@ -148,6 +148,14 @@ TEST_F(Cases, MachinesSortByStateOrTimeInIt) {
   EXPECT_THAT(names(ask(view(), "machines { order: ORDER_STATE }")), ElementsAre("bat9", "orc", "Bat10"));
 }
 
+TEST_F(Cases, AMachineInAReusedSlotIsSortedByItsOwnName) {
+  const std::uint64_t bat = world.begin("bat", enemy, "Idle");
+  EXPECT_THAT(names(ask(view(), "machines {}")), ElementsAre("bat", "orc"));
+  world.add(bat, {.kind = Kind::ended});
+  world.begin("rat", enemy, "Idle");
+  EXPECT_THAT(names(ask(view(), "machines {}")), ElementsAre("orc", "rat"));
+}
+
 TEST_F(Cases, AGameThatQuitOpensJustBeforeItEndedItsMachines) {
   const std::uint64_t early = world.begin("early", enemy, "Idle");
   const std::uint64_t bat = world.begin("bat", enemy, "Idle");

@@ -62,7 +62,7 @@ void World::tick(Micros length) {
 std::uint64_t World::begin(const std::string& name, ChartId chart, const std::string& path) {
   std::set<model::Slot> used;
   for (const auto& [id, actor] : cast) used.insert(actor.slot);
-  model::Slot slot = 1;
+  model::Slot slot = lowest_slot;
   while (used.contains(slot)) ++slot;
   cast[++last_id_] = {.name = name, .chart = chart, .slot = slot};
   add(last_id_, {.kind = Kind::began, .to = state(chart, path)});

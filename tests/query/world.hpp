@@ -76,6 +76,8 @@ class World {
   Micros now{};
   std::uint64_t frame = 0;
   bool remember_casts = false;
+  // A new machine takes the first free one from here.
+  model::Slot lowest_slot = 1;
 
   // Makes the chart, state or event on first use. A state's parents are plain unless made before.
   ChartId chart(const std::string& name);

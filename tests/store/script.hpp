@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "server/ingest/builder.hpp"
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 
 namespace statescope::test {
 
@@ -32,7 +32,7 @@ void write_file(const std::filesystem::path& path, const std::string& bytes);
 template <class Message>
 [[nodiscard]] Message parse(const std::string& json) {
   Message message;
-  ingest::from_json(json, message);
+  from_json(json, message);
   return message;
 }
 

@@ -62,6 +62,7 @@ std::vector<Leaf> Machines::leaves(Slot slot) const {
 void Machines::add_leaves(Slot slot, std::vector<Leaf>& to) const {
   if (raw(cells_[slot].leaf) == 0) return;
   to.push_back({cells_[slot].leaf, cells_[slot].since});
+  if (!more_leaves_) return;
   const auto& more = facts(slot).more_leaves;
   to.insert(to.end(), more.begin(), more.end());
 }
@@ -83,6 +84,8 @@ void Machines::put(Slot slot, Cell cell, Facts facts) {
   live_ -= live(slot) ? 1 : 0;
   cells_[slot] = cell;
   live_ += live(slot) ? 1 : 0;
+  roster_ = Owner::fresh();
+  more_leaves_ = more_leaves_ || !facts.more_leaves.empty();
   own_facts(slot) = std::move(facts);
 }
 
@@ -153,7 +156,9 @@ void Machines::change_leaf(Slot slot, StateId from, StateId to, Micros now) {
   const auto& others = facts(slot).more_leaves;
   const auto place = std::ranges::find(others, from, &Leaf::state) - others.begin();
   if (raw(from) == 0) {
-    if (raw(to) != 0) own_facts(slot).more_leaves.push_back({to, now});
+    if (raw(to) == 0) return;
+    own_facts(slot).more_leaves.push_back({to, now});
+    more_leaves_ = true;
   } else if (cell.leaf != from && place != std::ssize(others)) {
     auto& more = own_facts(slot).more_leaves;
     more[place] = {to, now};

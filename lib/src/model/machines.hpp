@@ -83,6 +83,10 @@ class Machines {
   }
   [[nodiscard]] std::vector<Leaf> leaves(Slot slot) const;
   void add_leaves(Slot slot, std::vector<Leaf>& to) const;
+  // False only if no machine has more than one, which spares a loop over all slots their facts.
+  [[nodiscard]] bool may_have_more_leaves() const noexcept { return more_leaves_; }
+  // Two Machines with the same roster have the same machines in the same slots.
+  [[nodiscard]] std::uint64_t roster() const noexcept { return roster_; }
   // A page that two copies share has not changed between them.
   [[nodiscard]] std::shared_ptr<const Page> page(std::size_t number) const { return pages_[number]; }
 
@@ -176,6 +180,8 @@ class Machines {
   std::vector<Cell> cells_;
   std::vector<std::shared_ptr<Page>> pages_;
   std::uint32_t live_ = 0;
+  bool more_leaves_ = false;
+  std::uint64_t roster_ = 0;
   Owner owner_;
 };
 

@@ -108,7 +108,7 @@ func express_event(handler: Callable) -> Callable:
 	return _trace.express.for_event(slot, handler)
 
 
-## While set, those two always call their handlers.
+## While set, a machine that has both always calls its own handler for a transition.
 func bar_express(is_barred: bool) -> void:
 	_trace.express.bar(slot, is_barred)
 

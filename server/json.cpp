@@ -1,4 +1,4 @@
-#include "server/ingest/json.hpp"
+#include "server/json.hpp"
 
 #include <google/protobuf/util/field_mask_util.h>
 #include <google/protobuf/util/json_util.h>
@@ -9,7 +9,7 @@
 #include "model/names.hpp"
 #include "server/error.hpp"
 
-namespace statescope::ingest {
+namespace statescope {
 namespace {
 
 using google::protobuf::FieldDescriptor;
@@ -93,4 +93,4 @@ void from_json(std::string_view json, google::protobuf::Message& into) {
                        model::repaired(cause.substr(0, cause.find('\n')), 200));
 }
 
-}  // namespace statescope::ingest
+}  // namespace statescope
