@@ -118,6 +118,7 @@ model::Machines Reader::states_before(Position position) const {
 }
 
 std::shared_ptr<const model::Machines> Reader::states_at(Position position) const {
+  check_stop();
   if (position >= view.end()) return view.last_states();
   return std::make_shared<const model::Machines>(states_before(position));
 }
