@@ -90,17 +90,12 @@ func go(to: int, event := 0, edge := 0) -> void:
 
 ## A quicker stand-in for [param handler], which would call [method go] for this edge from one of the
 ## leaves [param from]. It is valid from the machine's beginning to its end.
-## With [method express_event], it needs the event's name, which may be empty.
-func express_taken(from: Array, to: int, event: int, edge: int, handler: Callable, event_name: Variant = null) -> Callable:
+func express_taken(from: Array, to: int, event: int, edge: int, event_name: StringName, handler: Callable) -> Callable:
 	var steps := {}
 	for state: int in from:
 		steps[state] = _transition_step(state, to, event, edge, _cause(event, edge, []), false, [])
 	var row := _trace.express.row_of(steps, to, chart.paths.size())
-	if row == 0:
-		return handler
-	if event_name == null:
-		return _trace.express.for_taken(slot, row, handler)
-	return _trace.express.for_answer(slot, row, str(event_name), handler)
+	return _trace.express.for_taken(slot, row, event_name, handler) if row else handler
 
 
 ## The same for a handler that gets each event's name, and is spared those that the above took.
@@ -108,7 +103,7 @@ func express_event(handler: Callable) -> Callable:
 	return _trace.express.for_event(slot, handler)
 
 
-## While set, a machine that has both always calls its own handler for a transition.
+## While set, those two always call their handlers.
 func bar_express(is_barred: bool) -> void:
 	_trace.express.bar(slot, is_barred)
 

@@ -40,7 +40,6 @@ var _recorders: Array[Callable] = [Callable()]
 # Steps with a file and line, by those two and the step without.
 var _sited := {}
 var _on_taken: Callable
-var _on_answer: Callable
 var _on_event: Callable
 # A handler for each set of events, which all machines share, so that it stays in the cache.
 var _filters := {}
@@ -101,19 +100,12 @@ func row_of(steps: Dictionary, to: int, length: int) -> int:
 	return _rows.get(key, 0)
 
 
-## A handler for a signal that says that a machine takes an edge. In any but the plain case it calls
-## [param otherwise].
-func for_taken(slot: int, row: int, otherwise: Callable) -> Callable:
+## A handler for a signal that says that [param event], which may be empty, takes a machine along an
+## edge. In any but the plain case it calls [param otherwise].
+func for_taken(slot: int, row: int, event: StringName, otherwise: Callable) -> Callable:
 	_make_handlers()
 	_handlers[slot][row] = otherwise
-	return _on_answer.bind(slot, row, 0) if _with_either else _on_taken.bind(slot, row)
-
-
-## The same for a machine that has the handler below. [param event] may be empty.
-func for_answer(slot: int, row: int, event: StringName, otherwise: Callable) -> Callable:
-	_make_handlers()
-	_handlers[slot][row] = otherwise
-	return _on_answer.bind(slot, row, (slot << _HALF) + event.hash() if event else 0)
+	return _on_taken.bind(slot, row, (slot << _HALF) + event.hash() if event else 0)
 
 
 ## A handler for a signal that follows every event. It passes on those that the above did not answer.
@@ -136,7 +128,6 @@ func for_others(slot: int, source: Object, expected: Dictionary, otherwise: Call
 ## The handlers keep this object alive until then.
 func stop() -> void:
 	_on_taken = Callable()
-	_on_answer = Callable()
 	_on_event = Callable()
 	_filters.clear()
 
@@ -145,7 +136,7 @@ func stop() -> void:
 func _make_handlers() -> void:
 	if _on_taken:
 		return
-	_on_answer = func(slot: int, row: int, answer: int) -> void:
+	_on_taken = func(slot: int, row: int, answer: int) -> void:
 		var cell := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
 		if cell and _steps.size() + _answered + _bars[slot] < room:
 			_steps.append(_add_why(slot, cell & 0xFFFFFFFF, cell >> _HALF) if _with_either else cell)
@@ -153,16 +144,6 @@ func _make_handlers() -> void:
 			leaves[slot] = cell >> _HALF
 			entered[slot] = _now
 			_answered = answer
-		else:
-			_pass_on(slot, row, [])
-	# The same without what most machines have no use for.
-	_on_taken = func(slot: int, row: int) -> void:
-		var cell := _table[row + leaves[slot]] if OS.get_thread_caller_id() == _main_thread else 0
-		if cell and _steps.size() < room:
-			_steps.append(cell)
-			_slots.append(slot)
-			leaves[slot] = cell >> _HALF
-			entered[slot] = _now
 		else:
 			_pass_on(slot, row, [])
 	_on_event = func(event: StringName, machine: int) -> void:

@@ -143,7 +143,7 @@ func _listen_to_chart(is_direct: bool) -> void:
 		if is_express and _is_plain(transition):
 			handler = machine.express_taken.call(
 				_graph.leaves_in.call(transition.from), transition.leaf, transition.event, transition.edge,
-				handler, transition.name if _hears_all else null
+				transition.name if _hears_all else &"", handler
 			)
 		_listen(node, &"taken", handler)
 	for state: int in _graph.children:
